@@ -75,6 +75,7 @@ static bool describe_model(const cz_info_options *options, cz_job *job) {
     cz_task *task = &job->task;
     cz_lone_body lone = {0};
     bool done = cz_load_lone_body(options->input, options->settings, &lone, task);
+    cz_surface_drop_faces(&lone.loaded.model.skin); // most of its memory, and not described
     if (done && !cz_mesh_lone_body(&lone, MESHING_ENDS, task)) {
         done = task->error.status == CZ_BAD_INPUT;
         cz_tetmesh_free(&lone.loaded.proxy);

@@ -14,7 +14,7 @@ static double solid_volume(const cz_loaded_body *loaded, const cz_defects *defec
         return NAN;
     if (cz_surface_is_closed(skin) && !defects->intersecting_triangles && defects->shells == 1 &&
         !defects->non_manifold_edges)
-        return fabs(cz_surface_mass_properties(skin).volume);
+        return fabs(cz_surface_volume(skin));
     if (loaded->mesher.solid_volume > 0)
         return loaded->mesher.solid_volume;
     cz_task attempt = {0};

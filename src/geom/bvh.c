@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 
 enum {
-    LEAF_SIZE = 4,
     // Down to here nodes split at the middle of their extent, which gives tighter boxes. Below,
     // they split into equal counts, which bounds the depth.
     MIDDLE_SPLIT_DEPTH = CZ_BVH_MAX_DEPTH - 34,
@@ -24,10 +23,15 @@ typedef struct branch {
 
 typedef struct builder {
     const cz_box *boxes;
+    const cz_surface *surface; // if there are no boxes; to list its own would take twice its memory
     entry *entries;
     int *items;
     CZ_ARRAY(branch) branches;
 } builder;
+
+static cz_box box_of(const builder *build, int item) {
+    return build->boxes ? build->boxes[item] : cz_surface_triangle_box(build->surface, item);
+}
 
 // Moves the entries on the low side of the longest axis to the front, and returns their number.
 static int partition(entry *entries, int count) {
@@ -67,10 +71,10 @@ static void enclose_children(cz_bvh_node *nodes, int node) {
 
 static void split(const builder *build, cz_bvh *bvh, int node, int depth) {
     cz_bvh_node *leaf = &bvh->nodes.data[node];
-    if (leaf->count <= LEAF_SIZE) {
+    if (leaf->count <= CZ_BVH_LEAF_SIZE) {
         for (int i = leaf->first; i < leaf->first + leaf->count; i++) {
             build->items[i] = build->entries[i].item;
-            leaf->box = cz_box_union(leaf->box, build->boxes[build->items[i]]);
+            leaf->box = cz_box_union(leaf->box, box_of(build, build->items[i]));
         }
         return;
     }
@@ -113,34 +117,34 @@ static void graft(cz_bvh *bvh, branch *one) {
     cz_bvh_free(&one->tree);
 }
 
-cz_bvh cz_bvh_create(const cz_box *boxes, int count) {
+static cz_bvh create(builder build, int count) {
     cz_bvh bvh = {.items = cz_new(int, count)};
     if (count == 0)
         return bvh;
-    builder build = {.boxes = boxes, .entries = cz_new(entry, count), .items = bvh.items};
+    build.entries = cz_new(entry, count);
+    build.items = bvh.items;
     for (int i = 0; i < count; i++)
-        build.entries[i] = (entry){cz_box_centre(boxes[i]), i};
+        build.entries[i] = (entry){cz_box_centre(box_of(&build, i)), i};
     cz_push(&bvh.nodes, (cz_bvh_node){CZ_BOX_EMPTY, 0, count});
     split_trunk(&build, &bvh, 0, 0, cz_max_int(SMALL_BRANCH, count / BRANCHES));
     const int trunk_nodes = bvh.nodes.count;
     cz_parallel_for(build.branches.count, 1, split_branches, &build);
+    free(build.entries);
     for (int i = 0; i < build.branches.count; i++)
         graft(&bvh, &build.branches.data[i]);
     for (int node = trunk_nodes - 1; node >= 0; node--)
         if (bvh.nodes.data[node].count == 0)
             enclose_children(bvh.nodes.data, node);
     cz_array_free(&build.branches);
-    free(build.entries);
     return bvh;
 }
 
+cz_bvh cz_bvh_create(const cz_box *boxes, int count) {
+    return create((builder){.boxes = boxes}, count);
+}
+
 cz_bvh cz_bvh_of_surface(const cz_surface *surface) {
-    cz_box *boxes = cz_new(cz_box, surface->triangles.count);
-    for (int t = 0; t < surface->triangles.count; t++)
-        boxes[t] = cz_surface_triangle_box(surface, t);
-    const cz_bvh bvh = cz_bvh_create(boxes, surface->triangles.count);
-    free(boxes);
-    return bvh;
+    return create((builder){.surface = surface}, surface->triangles.count);
 }
 
 void cz_bvh_free(cz_bvh *bvh) {

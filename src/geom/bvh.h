@@ -6,6 +6,7 @@
 
 // No tree is deeper, so a traversal's stack can have this fixed size.
 #define CZ_BVH_MAX_DEPTH 64
+#define CZ_BVH_LEAF_SIZE 4 // at most
 
 typedef struct cz_bvh_node {
     cz_box box;

@@ -68,6 +68,22 @@ TEST(triangles_intersect_if_they_share_more_than_their_points) {
     cz_surface_free(&pair);
 }
 
+// Its fan closes and shows one side, as on a smooth surface, but goes round twice.
+TEST(a_fan_that_crosses_itself_is_found) {
+    enum { RIM = 7 };
+    for (int turns = 1; turns <= 2; turns++) {
+        cz_surface fan = {0};
+        for (int k = 0; k < RIM; k++) {
+            const double angle = 2 * CZ_PI * turns * k / RIM;
+            cz_push(&fan.points, cz_v3(cos(angle), sin(angle), 0.1 * sin(angle / turns)));
+            cz_push(&fan.triangles, (cz_triangle){{RIM, k, (k + 1) % RIM}});
+        }
+        cz_push(&fan.points, cz_v3(0, 0, 0));
+        assert_int_equal(cz_find_defects(&fan).intersecting_triangles > 0, turns == 2);
+        cz_surface_free(&fan);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_grid_step_decides_a_side_at_the_ends_of_the_range),
@@ -75,6 +91,7 @@ int main(void) {
         cmocka_unit_test(clean_shapes_have_none),
         cmocka_unit_test(edges_and_flat_triangles_are_counted),
         cmocka_unit_test(triangles_intersect_if_they_share_more_than_their_points),
+        cmocka_unit_test(a_fan_that_crosses_itself_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
