@@ -204,6 +204,7 @@ cz_surface cz_slit_solid(const cz_surface *solid, const cz_surface *cracks, doub
         cz_deal_triangles(&job.cells.crossed, owners_of, &job, &(cz_surface_array){&slit, 1, 1});
         cz_solid_cells_free(&job.cells);
         cz_part_lips(&slit, mouth);
+        cz_cancel_twins(&slit); // where the lips could not part; Blender would drop one of each
     }
     if (!cz_surface_is_closed(&slit))
         cz_surface_free(&slit);

@@ -26,7 +26,10 @@ def key(owner, name, values):
     for frame, value in values.items():
         setattr(owner, name, value)
         owner.keyframe_insert(name, frame=frame)
-    for curve in owner.id_data.animation_data.action.fcurves:
+    animation = owner.id_data.animation_data
+    holder = (animation.action if bpy.app.version < (4, 4)
+              else animation.action.layers[0].strips[0].channelbag(animation.action_slot))
+    for curve in holder.fcurves:
         for point in curve.keyframe_points:
             point.interpolation = "LINEAR"
 

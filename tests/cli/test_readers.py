@@ -63,6 +63,10 @@ class Readers(CrazeTest):
         self.assertEqual(result["faults"], [])
         self.assertGreater(result["last"]["fragments"], 1)
 
+    def test_no_two_faces_have_the_same_points(self):
+        """Blender 4 would drop one of them, and so open the piece."""
+        self.assertEqual(len({frozenset(face) for face in self.mesh.tris}), len(self.mesh.tris))
+
     @needs("blender")
     def test_blender_binds_the_crack_material_and_the_texture_of_an_obj(self):
         seen = self.in_blender(self.obj)
