@@ -1,11 +1,15 @@
 // Finds the bulk by weighted quantiles of the pieces' sides.
 #include "render/bulk.h"
 
+#include "geom/ray.h"
+
 #include <string.h>
 
 // The share of a body's volume that may lie beyond each side of its bulk. Debris that spreads
 // farther than SPREAD sizes of the body from its core would show as specks, so more is let go.
 static const double STRAY_VOLUME = 0.07, OUTSIDE_CORE = 0.35, SPREAD = 0.8;
+// In diagonals of the bulk. Scenery that is farther away is behind the camera.
+static const double FARTHEST_CAMERA = 4;
 
 bool cz_is_previewed(const cz_bake_contents *contents, int body) {
     for (int other = 0; !contents->bodies.data[body].exported && other < contents->bodies.count;
@@ -55,11 +59,11 @@ typedef struct cz_body_synopsis {
     cz_box rest; // of the unbroken body
 } body_synopsis;
 
-cz_synopsis cz_synopsis_create(const cz_bake_contents *contents, double heading, double explode) {
+cz_synopsis cz_synopsis_create(const cz_bake_contents *contents, double explode) {
     cz_synopsis shot = {.bodies = cz_new(body_synopsis, contents->bodies.count),
                         .lead = SCENERY,
                         .first_break = INFINITY,
-                        .to_heading = cz_quat_from_vector(cz_v3(0, -heading, 0)),
+                        .to_heading = CZ_QUAT_IDENTITY,
                         .swelling = 1 + explode};
     for (int i = 0; i < contents->bodies.count; i++) {
         const char *solver = contents->bodies.data[i].solver;
@@ -75,7 +79,7 @@ cz_synopsis cz_synopsis_create(const cz_bake_contents *contents, double heading,
             continue;
         if (fragment->parent < 0) {
             body->rest = cz_box_union(body->rest, cz_surface_bounds(&fragment->surface));
-        } else {
+        } else if (body->role != SCENERY) {
             body->role = BREAKER;
             shot.first_break = cz_min(shot.first_break, fragment->birth_time);
         }
@@ -164,7 +168,7 @@ static cz_box bulk_of_body(const cz_synopsis *shot, const cz_piece *pieces, int 
     return (cz_box){{least[0], least[1], least[2]}, {-least[3], -least[4], -least[5]}};
 }
 
-cz_box cz_bulk(const cz_synopsis *shot, const cz_piece_array *pieces, double time) {
+cz_box cz_bulk(const cz_synopsis *shot, const cz_piece_array *pieces) {
     cz_box bulk = CZ_BOX_EMPTY;
     for (int first = 0, end; first < pieces->count; first = end) {
         end = end_of_body(pieces, first);
@@ -177,13 +181,47 @@ cz_box cz_bulk(const cz_synopsis *shot, const cz_piece_array *pieces, double tim
         if (role_of(shot, &pieces->data[first]) != MOVER)
             continue;
         const cz_box mover = bulk_of_body(shot, &pieces->data[first], end - first);
-        if (time < shot->first_break || cz_boxes_overlap(mover, nearby))
+        if (cz_boxes_overlap(mover, nearby))
             bulk = cz_box_union(bulk, mover);
     }
     // Nothing, or a single point, still needs a camera.
     if (!is_real(bulk))
         bulk = (cz_box){{0, 0, 0}, {0, 0, 0}};
     return cz_box_diagonal(bulk) > 0 ? bulk : cz_box_grow(bulk, 1);
+}
+
+// Marks the sights from each point, one along each way, that a piece of scenery bars.
+static void bar_sights(const cz_piece *scenery, const cz_vec3_array *points, const cz_vec3 *ways,
+                       int count, double reach, bool *barred) {
+    const cz_surface *surface = &scenery->fragment->surface;
+    const cz_pose back = cz_pose_inverse(cz_piece_pose(scenery));
+    cz_bvh bvh = cz_bvh_of_surface(surface);
+    for (int i = 0; i < points->count * count; i++)
+        barred[i] |= cz_first_hit(surface, &bvh, cz_pose_apply(back, points->data[i / count]),
+                                  cz_rotate(back.rotation, ways[i % count]), reach)
+                         .triangle >= 0;
+    cz_bvh_free(&bvh);
+}
+
+void cz_hidden_shares(const cz_synopsis *shot, const cz_piece_array *pieces, const cz_vec3 *ways,
+                      int count, double *shares) {
+    cz_vec3_array points = {0};
+    const cz_piece *end = pieces->data + pieces->count;
+    for (const cz_piece *piece = pieces->data; piece < end; piece++)
+        if (role_of(shot, piece) == shot->lead && shot->lead > SCENERY && !piece->fragment->chip)
+            cz_push(&points, piece->motion.position);
+    const double reach = FARTHEST_CAMERA * cz_box_diagonal(cz_bulk(shot, pieces));
+    bool *barred = cz_new(bool, points.count *count);
+    for (const cz_piece *piece = pieces->data; points.count > 0 && piece < end; piece++)
+        if (role_of(shot, piece) == SCENERY)
+            bar_sights(piece, &points, ways, count, reach, barred);
+    for (int way = 0; way < count; way++) {
+        shares[way] = 0;
+        for (int i = 0; i < points.count; i++)
+            shares[way] += (double)barred[i * count + way] / points.count;
+    }
+    free(barred);
+    cz_array_free(&points);
 }
 
 cz_vec3_array cz_points_in_bulk(const cz_synopsis *shot, const cz_piece_array *pieces,

@@ -17,18 +17,20 @@ typedef struct cz_synopsis {
     struct cz_body_synopsis *bodies;
     int lead;           // the role of the bodies that matter most
     double first_break; // INFINITY if nothing breaks
-    cz_quat to_heading;
-    double swelling; // of the exploded bodies
+    cz_quat to_heading; // into the axes of boxes and points; the caller may set it
+    double swelling;    // of the exploded bodies
 } cz_synopsis;
 
-// Results are in axes that are turned about Y by `heading` radians.
-cz_synopsis cz_synopsis_create(const cz_bake_contents *contents, double heading, double explode);
+cz_synopsis cz_synopsis_create(const cz_bake_contents *contents, double explode);
 void cz_synopsis_free(cz_synopsis *shot);
 
 // Of the bodies that break; failing those, of those that move; failing those, of all. Other moving
-// bodies count until the first break and then while they are near, so that a ball is watched until
-// it strikes and not as it flies off. The box is never empty or a single point.
-cz_box cz_bulk(const cz_synopsis *shot, const cz_piece_array *pieces, double time);
+// bodies count while they are near, so that a ball is watched as it strikes and not as it flies
+// off. The box is never empty or a single point.
+cz_box cz_bulk(const cz_synopsis *shot, const cz_piece_array *pieces);
+// For each way in the world: the share of those bodies' fragments that scenery hides from there.
+void cz_hidden_shares(const cz_synopsis *shot, const cz_piece_array *pieces, const cz_vec3 *ways,
+                      int count, double *shares);
 cz_vec3_array cz_points_in_bulk(const cz_synopsis *shot, const cz_piece_array *pieces, cz_box bulk);
 
 #endif

@@ -4,8 +4,13 @@
 
 #include "render/bulk.h"
 
-// A portrait lens, a little to the right of the front. Angles are degrees.
-static const double FIELD_OF_VIEW = 30, HEADING = 28;
+// A portrait lens. Angles are degrees.
+static const double FIELD_OF_VIEW = 30;
+// It stands a little to the right of the front, or at the first of the other headings from which
+// scenery hides no more than this share of the subject beyond what it hides from the best.
+static const double HEADINGS[] = {28, -28, 62, -62, 118, -118, 152, -152}, HIDDEN_SHARE = 0.15;
+// Seconds after the first break at which that is judged.
+static const double JUDGING_TIME = 0.1;
 // It looks down more steeply on what lies flat, such as debris.
 static const double LOW_ELEVATION = 17, HIGH_ELEVATION = 31;
 // The share of the picture's width and height that the subject may fill.
@@ -35,8 +40,8 @@ static cz_quat turn_by(double radians) {
     return cz_quat_from_vector(cz_v3(0, radians, 0));
 }
 
-static cz_vec3 to_world(cz_vec3 point) {
-    return cz_rotate(turn_by(HEADING * CZ_DEGREE), point);
+static cz_vec3 to_world(const cz_synopsis *shot, cz_vec3 point) {
+    return cz_rotate(cz_quat_inverse(shot->to_heading), point);
 }
 
 static double elevation_for(cz_box bulk) {
@@ -53,6 +58,20 @@ typedef struct stance {
 
 static cz_vec3 backward(double elevation) {
     return cz_v3(0, sin(elevation), cos(elevation));
+}
+
+static void choose_heading(cz_synopsis *shot, const cz_piece_array *pieces) {
+    enum { COUNT = CZ_COUNT_OF(HEADINGS) };
+    cz_vec3 ways[COUNT];
+    double hidden[COUNT], least = 1;
+    for (int i = 0; i < COUNT; i++)
+        ways[i] = cz_rotate(turn_by(HEADINGS[i] * CZ_DEGREE), backward(LOW_ELEVATION * CZ_DEGREE));
+    cz_hidden_shares(shot, pieces, ways, COUNT, hidden);
+    for (int i = 0; i < COUNT; i++)
+        least = cz_min(least, hidden[i]);
+    for (int i = COUNT - 1; i >= 0; i--)
+        if (hidden[i] <= least + HIDDEN_SHARE)
+            shot->to_heading = turn_by(-HEADINGS[i] * CZ_DEGREE);
 }
 
 // In the camera's axes: right, up and back.
@@ -117,9 +136,10 @@ static void sweep(cz_vec3_array *points) {
         }
 }
 
-static cz_camera camera_of(stance camera, double elevation) {
+static cz_camera camera_of(const cz_synopsis *shot, stance camera, double elevation) {
     const cz_vec3 position = cz_add_scaled(camera.target, backward(elevation), camera.distance);
-    return (cz_camera){true, to_world(position), to_world(camera.target), FIELD_OF_VIEW};
+    return (cz_camera){true, to_world(shot, position), to_world(shot, camera.target),
+                       FIELD_OF_VIEW};
 }
 
 static void push_corners(cz_vec3_array *points, cz_box box) {
@@ -142,9 +162,10 @@ static bool is_placed(cz_camera camera) {
 }
 
 // The same view, with its target as far away as the subject: the studio is built around it.
-static cz_camera focused(cz_camera camera, cz_box subject) {
+static cz_camera focused(const cz_synopsis *shot, cz_camera camera, cz_box subject) {
     const cz_vec3 forward = cz_normalize(cz_sub(camera.target, camera.position));
-    const double depth = cz_dot(cz_sub(to_world(cz_box_centre(subject)), camera.position), forward);
+    const double depth =
+        cz_dot(cz_sub(to_world(shot, cz_box_centre(subject)), camera.position), forward);
     if (depth > cz_box_diagonal(subject) / 2)
         camera.target = cz_add_scaled(camera.position, forward, depth);
     return camera;
@@ -152,8 +173,9 @@ static cz_camera focused(cz_camera camera, cz_box subject) {
 
 cz_camera cz_frame_pieces(const cz_bake_contents *contents, const cz_piece_array *pieces,
                           cz_framing framing, bool circling) {
-    cz_synopsis shot = cz_synopsis_create(contents, HEADING * CZ_DEGREE, framing.explode);
-    const cz_box bulk = cz_bulk(&shot, pieces, INFINITY);
+    cz_synopsis shot = cz_synopsis_create(contents, framing.explode);
+    choose_heading(&shot, pieces);
+    const cz_box bulk = cz_bulk(&shot, pieces);
     cz_vec3_array points = cz_points_in_bulk(&shot, pieces, bulk);
     if (points.count == 0 || cz_box_diagonal(cz_box_of_points(points.data, points.count)) == 0)
         push_corners(&points, bulk);
@@ -162,8 +184,8 @@ cz_camera cz_frame_pieces(const cz_bake_contents *contents, const cz_piece_array
     const double elevation = elevation_for(bulk);
     const cz_camera camera =
         is_placed(contents->shot.camera)
-            ? focused(contents->shot.camera, bulk)
-            : camera_of(fit_points(&points, elevation, framing.aspect), elevation);
+            ? focused(&shot, contents->shot.camera, bulk)
+            : camera_of(&shot, fit_points(&points, elevation, framing.aspect), elevation);
     cz_array_free(&points);
     cz_synopsis_free(&shot);
     return camera;
@@ -180,27 +202,39 @@ static cz_box blend_boxes(cz_box a, cz_box b, double share) {
     return (cz_box){cz_lerp(a.low, b.low, share), cz_lerp(a.high, b.high, share)};
 }
 
-// Fills the bulk at every frame; of a long shot, only some frames are read.
-static bool track_bulk(cz_playback *playback, double explode, cz_box *bulks, cz_task *task) {
+static bool read_pieces(cz_playback *playback, const cz_synopsis *shot, double time,
+                        cz_piece_array *pieces, cz_task *task) {
     const cz_bake_contents *contents = cz_playback_contents(playback);
-    cz_synopsis shot = cz_synopsis_create(contents, HEADING * CZ_DEGREE, explode);
+    if (!cz_playback_pieces(
+            playback, cz_clamp(time, 0, (contents->frames - 1) / contents->shot.fps), pieces, task))
+        return false;
+    cz_explode(pieces, shot->swelling - 1, contents->shot.floor);
+    return true;
+}
+
+// Chooses the heading, and fills the bulk at every frame. Until the first break it is the bulk at
+// that moment, so that the camera waits there. Of a long shot, only some frames are read.
+static bool track_bulk(cz_playback *playback, cz_synopsis *shot, cz_box *bulks, cz_task *task) {
+    const cz_bake_contents *contents = cz_playback_contents(playback);
     const int last = contents->frames - 1, stride = last / MAX_KEYS + 1;
+    const double start =
+        isfinite(shot->first_break) ? shot->first_break - SAME_FRAME / contents->shot.fps : 0;
     cz_piece_array pieces = {0};
-    bool read = true;
-    for (int key = 0, before = -1; before < last; key = cz_min_int(key + stride, last)) {
+    bool read = read_pieces(playback, shot, shot->first_break + JUDGING_TIME, &pieces, task);
+    if (read)
+        choose_heading(shot, &pieces);
+    for (int key = 0, before = -1; read && before < last; key = cz_min_int(key + stride, last)) {
         const double time = key / contents->shot.fps;
-        read = cz_playback_pieces(playback, time, &pieces, task);
-        if (!read)
-            break;
-        cz_explode(&pieces, explode, contents->shot.floor);
-        bulks[key] = cz_bulk(&shot, &pieces, time);
+        if (key > 0 && time < start)
+            bulks[key] = bulks[0];
+        else if ((read = read_pieces(playback, shot, cz_max(time, start), &pieces, task)))
+            bulks[key] = cz_bulk(shot, &pieces);
         for (int i = before + 1; i < key; i++)
             bulks[i] =
                 blend_boxes(bulks[before], bulks[key], (double)(i - before) / (key - before));
         before = key;
     }
     cz_array_free(&pieces);
-    cz_synopsis_free(&shot);
     return read;
 }
 
@@ -265,8 +299,8 @@ static void ease_distances(stance *path, int count, int reach, double fps) {
     free(largest);
 }
 
-static void follow_bulk(const cz_bake_contents *contents, const cz_box *bulks, cz_box whole,
-                        double aspect, cz_camera *cameras) {
+static void follow_bulk(const cz_bake_contents *contents, const cz_synopsis *shot,
+                        const cz_box *bulks, cz_box whole, double aspect, cz_camera *cameras) {
     const int count = contents->frames;
     const int reach = (int)cz_clamp(EASING * contents->shot.fps + 0.5, 1, MAX_KEYS);
     cz_box *views = cz_new(cz_box, count);
@@ -285,7 +319,7 @@ static void follow_bulk(const cz_bake_contents *contents, const cz_box *bulks, c
     for (int i = 0; i < count; i++)
         moves |= path[i].distance < STEADY_SHARE * steady.distance;
     for (int i = 0; i < count; i++)
-        cameras[i] = camera_of(moves ? path[i] : steady, elevation);
+        cameras[i] = camera_of(shot, moves ? path[i] : steady, elevation);
     free(path);
     free(views);
 }
@@ -293,14 +327,16 @@ static void follow_bulk(const cz_bake_contents *contents, const cz_box *bulks, c
 bool cz_frame_action(cz_playback *playback, cz_framing framing, cz_camera *cameras, cz_task *task) {
     const cz_bake_contents *contents = cz_playback_contents(playback);
     cz_box *bulks = cz_new(cz_box, contents->frames), whole = CZ_BOX_EMPTY;
-    const bool tracked = track_bulk(playback, framing.explode, bulks, task);
+    cz_synopsis shot = cz_synopsis_create(contents, framing.explode);
+    const bool tracked = track_bulk(playback, &shot, bulks, task);
     for (int i = 0; i < contents->frames; i++)
         whole = cz_box_union(whole, bulks[i]);
     if (tracked && is_placed(contents->shot.camera))
         for (int i = 0; i < contents->frames; i++)
-            cameras[i] = focused(contents->shot.camera, bulks[contents->frames - 1]);
+            cameras[i] = focused(&shot, contents->shot.camera, bulks[contents->frames - 1]);
     else if (tracked)
-        follow_bulk(contents, bulks, whole, framing.aspect, cameras);
+        follow_bulk(contents, &shot, bulks, whole, framing.aspect, cameras);
+    cz_synopsis_free(&shot);
     free(bulks);
     return tracked;
 }

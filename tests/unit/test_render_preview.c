@@ -150,39 +150,38 @@ static double share_of_cube(cz_camera camera, cz_vec3 centre) {
     return cz_box_size(seen).y / 2;
 }
 
-TEST(the_camera_keeps_the_fall_in_view_and_the_break_large) {
+TEST(the_camera_waits_at_the_break_and_shows_it_large) {
     for (int has_floor = 0; has_floor < 2; has_floor++) {
         cz_task task = {0};
         cz_playback *playback =
             bake_drop(has_floor ? "floor" : "void", (cz_camera){0}, has_floor ? 0 : NAN);
         cz_camera cameras[FRAMES];
         assert_succeeds(cz_frame_action(playback, (cz_framing){ASPECT, 0}, cameras, &task), &task);
-        for (int frame = 1; frame <= FRAMES; frame++) {
-            const double least = has_floor ? 0.35 : 0.24;
-            for (int id = frame >= LANDING; id <= (frame >= LANDING ? 2 : 0); id++)
-                assert_between(share_of_cube(cameras[frame - 1], place_of(id, frame)), least, 1);
-        }
+        assert_vec3_near(cameras[0].target, cameras[LANDING - 1].target, SIDE / 4);
+        for (int frame = LANDING; frame <= FRAMES; frame++)
+            for (int id = 1; id <= 2; id++)
+                assert_between(share_of_cube(cameras[frame - 1], place_of(id, frame)), 0.35, 1);
         for (int i = 1; i + 1 < FRAMES; i++) { // it never jerks
             const cz_vec3 steady = cz_lerp(cameras[i - 1].position, cameras[i + 1].position, 0.5);
             const double distance = cz_distance(cameras[i].position, cameras[i].target);
-            assert_between(cz_distance(cameras[i].position, steady) / distance, 0, 0.06);
+            assert_between(cz_distance(cameras[i].position, steady) / distance, 0, 0.04);
         }
         cz_playback_close(playback);
     }
 }
 
-// Bodies 0 to 2 are a vast static stage and two cubes that creep along it, 1 m apart.
-TEST(scenery_is_not_framed_and_a_camera_with_nothing_to_follow_holds_still) {
+// Bodies 0 to 2 are a vast static wall, and two cubes 1 m apart that creep along behind it.
+TEST(scenery_is_not_framed_and_hides_nothing_and_the_camera_holds_still) {
     cz_task task = {0};
     cz_body_record bodies[] = {make_toy_body("stage", "wood"), make_toy_body("left", "paint"),
                                make_toy_body("right", "paint")};
     free(bodies[0].solver);
     bodies[0].solver = cz_copy_text("static");
-    const cz_vec3 places[] = {{0, -0.5, 0}, {3, 0.1, 0}, {4, 0.1, 0}};
+    const cz_vec3 places[] = {{0, 0, 1}, {3, 0.1, 0}, {4, 0.1, 0}};
     cz_cache_writer *writer = start_toy_cache(scratch_path("staged"), "staged", bodies, 3);
     for (int id = 0; id < 3; id++)
         add_toy_box(writer, (cz_fragment_record){.id = id, .body = id, .parent = -1},
-                    id ? cz_v3(SIDE, SIDE, SIDE) : cz_v3(50, 1, 50));
+                    id ? cz_v3(SIDE, SIDE, SIDE) : cz_v3(50, 50, 1));
     for (int frame = 0; frame < 2; frame++) {
         for (int id = 0; id < 3; id++) {
             const cz_motion motion = {.position =
@@ -197,6 +196,7 @@ TEST(scenery_is_not_framed_and_a_camera_with_nothing_to_follow_holds_still) {
     cz_camera cameras[2];
     assert_succeeds(cz_frame_action(playback, (cz_framing){ASPECT, 0}, cameras, &task), &task);
     assert_vec3_near(cameras[0].position, cameras[1].position, 0);
+    assert_true(cameras[0].position.z < 0);
     for (int id = 1; id < 3; id++)
         assert_between(share_of_cube(cameras[0], places[id]), 0.15, 1);
     cz_playback_close(playback);
@@ -477,8 +477,8 @@ TEST(bad_settings_are_refused_before_anything_is_written) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_camera_keeps_the_fall_in_view_and_the_break_large),
-        cmocka_unit_test(scenery_is_not_framed_and_a_camera_with_nothing_to_follow_holds_still),
+        cmocka_unit_test(the_camera_waits_at_the_break_and_shows_it_large),
+        cmocka_unit_test(scenery_is_not_framed_and_hides_nothing_and_the_camera_holds_still),
         cmocka_unit_test(a_frame_is_the_same_whichever_others_are_asked_for),
         cmocka_unit_test(a_turntable_circles_the_bulk_of_the_last_frame),
         cmocka_unit_test(a_placed_camera_is_obeyed_and_explode_parts_the_pieces),
