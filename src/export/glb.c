@@ -1,5 +1,6 @@
 // The shot as binary glTF: a node for each body, and under it an animated node for each fragment.
 // A fragment that deforms has a morph target for each of its shapes.
+#include "base/digest.h"
 #include "export/gltf_primitive.h"
 #include "export/keys.h"
 
@@ -15,6 +16,7 @@ typedef struct glb_fragment {
     cz_gltf_primitives primitives;
     int times, positions, rotations; // streams of floats
     float first_time;
+    uint64_t timing; // a digest of the times
     CZ_ARRAY(shape_key) shapes;
     int targets;
 } glb_fragment;
@@ -34,6 +36,7 @@ typedef struct glb {
     CZ_ARRAY(glb_still) stills;
     cz_gltf gltf;
     json_t *animation;
+    cz_map timings, lives; // what fragments share: accessors of times, and samplers of scales
 } glb;
 
 static json_t *fragment_name(const glb *file, const cz_fragment_record *fragment) {
@@ -54,11 +57,12 @@ static void start_fragment(glb *file, const cz_fragment_record *fragment, json_t
     written->first_time = time;
 }
 
-static void put_pose(const glb *file, const glb_fragment *written, float time, cz_pose pose) {
+static void put_pose(const glb *file, glb_fragment *written, float time, cz_pose pose) {
     const cz_vec3 at = pose.translation;
     const cz_quat turn = pose.rotation;
     const float position[] = {(float)at.x, (float)at.y, (float)at.z};
     const float rotation[] = {(float)turn.v.x, (float)turn.v.y, (float)turn.v.z, (float)turn.w};
+    written->timing = cz_digest(written->timing, &time, sizeof time);
     cz_spool_put(file->job->spool, written->times, &time, sizeof time);
     cz_spool_put(file->job->spool, written->positions, position, sizeof position);
     cz_spool_put(file->job->spool, written->rotations, rotation, sizeof rotation);
@@ -113,22 +117,18 @@ static int add_times(cz_gltf *gltf, int stream, int count, float first, float la
     return times;
 }
 
-static void add_channel(glb *file, int node, const char *path, int times, int values,
-                        const char *interpolation) {
-    const int sampler = cz_gltf_list(
-        file->animation, "samplers",
-        json_pack("{si si ss}", "input", times, "output", values, "interpolation", interpolation));
+static int add_sampler(glb *file, int times, int values) {
+    return cz_gltf_list(file->animation, "samplers",
+                        json_pack("{si si}", "input", times, "output", values));
+}
+
+static void add_channel(glb *file, int node, const char *path, int sampler) {
     cz_gltf_list(
         file->animation, "channels",
         json_pack("{si s{si ss}}", "sampler", sampler, "target", "node", node, "path", path));
 }
 
-// glTF has no visibility, so a fragment is scaled to nothing outside its life.
-static void add_life(glb *file, int node, const cz_key_track *track) {
-    cz_life_key keys[CZ_MOST_LIFE_KEYS];
-    const int count = cz_life_keys(file->job, track, keys);
-    if (count == 0)
-        return;
+static int add_life_sampler(glb *file, const cz_life_key *keys, int count) {
     cz_bytes times = {0}, scales = {0};
     for (int k = 0; k < count; k++) {
         cz_put_float(&times, cz_key_time(file->job, keys[k].frame));
@@ -140,7 +140,21 @@ static void add_life(glb *file, int node, const cz_key_track *track) {
                                 cz_key_time(file->job, keys[0].frame),
                                 cz_key_time(file->job, keys[count - 1].frame));
     const int output = add_floats(gltf, cz_spool_take(gltf->spool, &scales), "VEC3", count);
-    add_channel(file, node, "scale", input, output, "STEP");
+    return cz_gltf_list(
+        file->animation, "samplers",
+        json_pack("{si si ss}", "input", input, "output", output, "interpolation", "STEP"));
+}
+
+// glTF has no visibility, so a fragment is scaled to nothing outside its life.
+static void add_life(glb *file, int node, const cz_key_track *track) {
+    cz_life_key keys[CZ_MOST_LIFE_KEYS];
+    const int count = cz_life_keys(file->job, track, keys);
+    if (count == 0)
+        return;
+    int *sampler = cz_map_at(&file->lives, cz_pair_key(track->first_shown, track->last_shown));
+    if (*sampler < 0)
+        *sampler = add_life_sampler(file, keys, count);
+    add_channel(file, node, "scale", *sampler);
 }
 
 // Each key has a weight for every target, of which one is 1, so they are stored as sparse.
@@ -177,7 +191,7 @@ static void add_morphing(glb *file, int node, const glb_fragment *written) {
         cz_put_float(&times, keys[k].time);
     const int input = add_times(&file->gltf, cz_spool_take(file->gltf.spool, &times), count,
                                 keys[0].time, keys[count - 1].time);
-    add_channel(file, node, "weights", input, add_weights(&file->gltf, written), "LINEAR");
+    add_channel(file, node, "weights", add_sampler(file, input, add_weights(&file->gltf, written)));
 }
 
 // The node's own transform shows the first frame.
@@ -186,20 +200,28 @@ static int add_fragment_node(glb *file, const cz_fragment_record *fragment,
     cz_gltf *gltf = &file->gltf;
     const cz_vec3 at = track->first.translation;
     const cz_quat turn = track->first.rotation;
-    json_t *description = json_pack(
-        "{sO si so s[ffff] s{si}}", "name", json_object_get(written->mesh, "name"), "mesh",
-        written->mesh_index, "translation", cz_json_triple(at.x, at.y, at.z), "rotation", turn.v.x,
-        turn.v.y, turn.v.z, turn.w, "extras", "fragment_id", cz_lasting_id(fragment));
-    if (track->first_shown > 0)
-        cz_json_set(description, "scale", cz_json_triple(0, 0, 0));
+    json_t *description =
+        json_pack("{sO si s{si}}", "name", json_object_get(written->mesh, "name"), "mesh",
+                  written->mesh_index, "extras", "fragment_id", cz_lasting_id(fragment));
+    if (track->first_shown > 0) {
+        cz_json_set(description, "scale", json_pack("[iii]", 0, 0, 0));
+    } else {
+        cz_json_set(description, "translation", cz_json_triple(at.x, at.y, at.z));
+        cz_json_set(description, "rotation",
+                    json_pack("[ffff]", turn.v.x, turn.v.y, turn.v.z, turn.w));
+    }
     const int node = cz_gltf_list(gltf->root, "nodes", description);
 
-    const int times =
-        add_times(gltf, written->times, track->count, written->first_time, track->last_time);
-    add_channel(file, node, "translation", times,
-                add_floats(gltf, written->positions, "VEC3", track->count), "LINEAR");
-    add_channel(file, node, "rotation", times,
-                add_floats(gltf, written->rotations, "VEC4", track->count), "LINEAR");
+    int *times = cz_map_at(&file->timings, written->timing >> 1);
+    if (*times < 0)
+        *times =
+            add_times(gltf, written->times, track->count, written->first_time, track->last_time);
+    add_channel(
+        file, node, "translation",
+        add_sampler(file, *times, add_floats(gltf, written->positions, "VEC3", track->count)));
+    add_channel(
+        file, node, "rotation",
+        add_sampler(file, *times, add_floats(gltf, written->rotations, "VEC4", track->count)));
     add_life(file, node, track);
     add_morphing(file, node, written);
     return node;
@@ -262,6 +284,8 @@ bool cz_write_glb(const cz_shot_job *job, cz_task *task) {
         cz_array_free(&file.fragments[id].shapes);
     }
     cz_array_free(&file.stills);
+    cz_map_free(&file.timings);
+    cz_map_free(&file.lives);
     cz_gltf_free(&file.gltf);
     free(file.tracks);
     free(file.fragments);

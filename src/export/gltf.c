@@ -75,8 +75,11 @@ cz_gltf_place cz_gltf_store(cz_gltf *gltf, int stream) {
 
 cz_gltf_place cz_gltf_pool(cz_gltf *gltf, cz_gltf_pool_kind kind, cz_bytes *contents) {
     enum { VERTICES = 34962, INDICES = 34963 };
-    static const int STRIDES[CZ_POOL_KINDS] = {
-        [CZ_POOL_PLAIN] = 32, [CZ_POOL_PAIRS] = 8, [CZ_POOL_QUADS] = 16, [CZ_POOL_TARGETS] = 24};
+    static const int STRIDES[CZ_POOL_KINDS] = {[CZ_POOL_PLAIN] = 32,
+                                               [CZ_POOL_FACETS] = 20,
+                                               [CZ_POOL_PAIRS] = 8,
+                                               [CZ_POOL_QUADS] = 16,
+                                               [CZ_POOL_TARGETS] = 24};
     if (gltf->pools[kind].view < 0) {
         gltf->pools[kind].stream = cz_spool_add_stream(gltf->spool);
         gltf->pools[kind].view = cz_gltf_add_view(gltf);

@@ -12,6 +12,7 @@ enum { CZ_GLTF_SHORT = 5123, CZ_GLTF_INT = 5125, CZ_GLTF_FLOAT = 5126 };
 // The data of all meshes is gathered by kind, and each kind becomes one view at the buffer's end.
 typedef enum cz_gltf_pool_kind {
     CZ_POOL_PLAIN,   // position, normal and UV
+    CZ_POOL_FACETS,  // position and UV
     CZ_POOL_PAIRS,   // of floats
     CZ_POOL_QUADS,   // likewise
     CZ_POOL_TARGETS, // position and normal

@@ -7,6 +7,8 @@
 
 // What every vertex has, in the order of its row.
 enum { POSITION = 0, NORMAL = 3, FIRST_UV = 6, PLAIN_WIDTH = 8 };
+// A chip of up to so many triangles is all facets, which a reader shades flat without normals.
+enum { MOST_FACETS = 60, FACET_WIDTH = 5 };
 
 // One primitive while it is made.
 typedef struct draft {
@@ -114,24 +116,34 @@ static void set_attribute(cz_gltf *gltf, json_t *attributes, const char *name, c
                 json_integer(cz_gltf_add_accessor(gltf, place, CZ_GLTF_FLOAT, type, count)));
 }
 
-static json_t *describe_points(cz_gltf *gltf, cz_gltf_place place, cz_box box, int count) {
+static json_t *describe_positions(cz_gltf *gltf, cz_gltf_place place, cz_box box, int count) {
     json_t *attributes = json_object();
     set_attribute(gltf, attributes, "POSITION", place, POSITION, "VEC3", count);
     json_t *accessor = cz_gltf_item(gltf, "accessors",
                                     json_integer_value(json_object_get(attributes, "POSITION")));
     cz_json_set(accessor, "min", cz_json_triple(box.low.x, box.low.y, box.low.z));
     cz_json_set(accessor, "max", cz_json_triple(box.high.x, box.high.y, box.high.z));
+    return attributes;
+}
+
+static json_t *describe_points(cz_gltf *gltf, cz_gltf_place place, cz_box box, int count) {
+    json_t *attributes = describe_positions(gltf, place, box, count);
     set_attribute(gltf, attributes, "NORMAL", place, NORMAL, "VEC3", count);
     return attributes;
 }
 
-static json_t *add_vertices(const draft *job, const float *rows, const cz_int_array *listed) {
-    cz_gltf *gltf = job->gltf;
+static cz_box bounds_of_rows(const float *rows, int stride, const cz_int_array *listed) {
     cz_box box = CZ_BOX_EMPTY;
     for (int i = 0; i < listed->count; i++) {
-        const float *row = rows + (size_t)listed->data[i] * job->width;
+        const float *row = rows + (size_t)listed->data[i] * stride;
         box = cz_box_include(box, cz_v3(row[0], row[1], row[2]));
     }
+    return box;
+}
+
+static json_t *add_vertices(const draft *job, const float *rows, const cz_int_array *listed) {
+    cz_gltf *gltf = job->gltf;
+    const cz_box box = bounds_of_rows(rows, job->width, listed);
     cz_gltf_place place = store_columns(gltf, CZ_POOL_PLAIN, rows, job->width, listed, PLAIN_WIDTH);
     json_t *attributes = describe_points(gltf, place, box, listed->count);
     set_attribute(gltf, attributes, "TEXCOORD_0", place, FIRST_UV, "VEC2", listed->count);
@@ -160,6 +172,18 @@ static int add_indices(cz_gltf *gltf, const cz_corner_table *table, int count) {
                                 narrow ? CZ_GLTF_SHORT : CZ_GLTF_INT, "SCALAR", count);
 }
 
+// Takes over the attributes.
+static json_t *describe_primitive(const draft *job, json_t *attributes, int indices, int udim) {
+    json_t *description =
+        json_pack("{so si si}", "attributes", attributes, "indices", indices, "material",
+                  cz_gltf_material(job->gltf, job->fragment->body, job->run->material, udim));
+    if (job->run->membership)
+        cz_json_set(description, "extras",
+                    json_pack("{so}", "face_groups",
+                              cz_describe_membership(job->body, job->run->membership)));
+    return description;
+}
+
 static cz_gltf_vertex vertex_of(const draft *job, const cz_tile_patch *patches, int corner) {
     const float *weights = patches[corner / 3].weights[corner % 3];
     return (cz_gltf_vertex){job->run->triangles[patches[corner / 3].triangle],
@@ -176,14 +200,8 @@ static cz_gltf_primitive make_primitive(const draft *job, const cz_tile_patch *p
     cz_corner_table table = cz_corner_table_create(rows, count, sizeof(float) * job->width);
     json_t *attributes = add_vertices(job, rows, &table.firsts);
     const int indices = add_indices(job->gltf, &table, count);
-    cz_gltf_primitive primitive = {
-        .description = json_pack(
-            "{so si si}", "attributes", attributes, "indices", indices, "material",
-            cz_gltf_material(job->gltf, job->fragment->body, job->run->material, patches->udim))};
-    if (job->run->membership)
-        cz_json_set(primitive.description, "extras",
-                    json_pack("{so}", "face_groups",
-                              cz_describe_membership(job->body, job->run->membership)));
+    cz_gltf_primitive primitive = {.description =
+                                       describe_primitive(job, attributes, indices, patches->udim)};
     for (int i = 0; i < table.firsts.count; i++)
         cz_push(&primitive.vertices, vertex_of(job, patches, table.firsts.data[i]));
     cz_corner_table_free(&table);
@@ -216,12 +234,66 @@ static draft start_draft(cz_gltf *gltf, const cz_fragment_record *fragment,
     return job;
 }
 
+// A corner of a crack has the UV of an outer one at its point, so that they share a vertex.
+static void fill_facet_row(float *row, const cz_fragment_record *chip, int corner) {
+    const cz_surface *surface = &chip->surface;
+    const int point = surface->triangles.data[corner / 3].points[corner % 3];
+    const bool crack = surface->faces.data[corner / 3].appearance == CZ_CRACK;
+    for (int other = 0; crack && other < 3 * surface->triangles.count; other++)
+        if (surface->triangles.data[other / 3].points[other % 3] == point) {
+            corner = other;
+            if (surface->faces.data[other / 3].appearance != CZ_CRACK)
+                break;
+        }
+    cz_gltf_vertex at = {.triangle = corner / 3};
+    at.weights[corner % 3] = 1;
+    put_uv(put_vector(row, cz_sub(surface->points.data[point], chip->centre)), surface, at, 0);
+}
+
+// A shot has thousands of small chips, so all primitives of one share their vertices. Returns false
+// if its look needs more than those have.
+static bool add_facets(cz_gltf *gltf, json_t *mesh, const cz_fragment_record *chip,
+                       const cz_face_runs *runs) {
+    for (int r = 0; r < runs->list.count; r++) {
+        const draft job = start_draft(gltf, chip, &runs->list.data[r]);
+        free(job.tangents);
+        if (job.width > PLAIN_WIDTH + 1 || cz_tiled_map(job.material))
+            return false;
+    }
+    const int count = 3 * chip->surface.triangles.count;
+    float rows[3 * MOST_FACETS * FACET_WIDTH];
+    for (int corner = 0; corner < count; corner++)
+        fill_facet_row(rows + corner * FACET_WIDTH, chip, corner);
+    cz_corner_table table = cz_corner_table_create(rows, count, sizeof(float) * FACET_WIDTH);
+    const cz_gltf_place place =
+        store_columns(gltf, CZ_POOL_FACETS, rows, FACET_WIDTH, &table.firsts, FACET_WIDTH);
+    json_t *attributes = describe_positions(
+        gltf, place, bounds_of_rows(rows, FACET_WIDTH, &table.firsts), table.firsts.count);
+    set_attribute(gltf, attributes, "TEXCOORD_0", place, 3, "VEC2", table.firsts.count);
+    for (const cz_face_run *run = runs->list.data; run < runs->list.data + runs->list.count;
+         run++) {
+        int used[3 * MOST_FACETS];
+        for (int i = 0; i < 3 * run->count; i++)
+            used[i] = table.rows[3 * run->triangles[i / 3] + i % 3];
+        const draft job = start_draft(gltf, chip, run);
+        const int indices =
+            add_indices(gltf, &(cz_corner_table){used, table.firsts}, 3 * run->count);
+        cz_gltf_list(mesh, "primitives",
+                     describe_primitive(&job, json_incref(attributes), indices, 0));
+    }
+    json_decref(attributes);
+    cz_corner_table_free(&table);
+    return true;
+}
+
 cz_gltf_primitives cz_gltf_add_primitives(cz_gltf *gltf, json_t *mesh,
                                           const cz_fragment_record *fragment) {
     cz_face_runs runs = cz_face_runs_create(
         &fragment->surface, gltf->roster->bodies.data[fragment->body].material_count);
     cz_gltf_primitives primitives = {0};
-    for (int r = 0; r < runs.list.count; r++) {
+    const bool faceted = fragment->chip && fragment->surface.triangles.count <= MOST_FACETS &&
+                         add_facets(gltf, mesh, fragment, &runs);
+    for (int r = 0; !faceted && r < runs.list.count; r++) {
         const draft job = start_draft(gltf, fragment, &runs.list.data[r]);
         cz_tile_patches patches = cz_cut_into_tiles(&fragment->surface, job.run, job.material);
         for (int first = 0, end = 0; first < patches.count; first = end) {

@@ -1,6 +1,6 @@
 // A fragment has a key at each frame but those through which it lies still. Motion blur looks
 // between the frames, so it gets keys there too where a straight path would be wrong: at a bounce,
-// or if it spins fast. Shapes have keys on the frames alone.
+// or if it spins fast. Chips and shapes have keys on the frames alone.
 #include "export/keys.h"
 
 #include "base/digest.h"
@@ -35,8 +35,8 @@ static bool sample(recording *take, int step, cz_task *task) {
     const cz_shot_job *job = take->job;
     if (step == STEPS
             ? !cz_play_frame(job->playback, &job->settings, (int)frame, &take->pieces, NULL, task)
-            : !cz_playback_with_debris(job->playback, cz_bake_time(&job->settings, frame),
-                                       &take->pieces, NULL, task))
+            : !cz_playback_pieces(job->playback, cz_bake_time(&job->settings, frame), &take->pieces,
+                                  task))
         return false;
     for (int id = 0; id < cz_record_count(take->contents); id++)
         take->places[step][id] = (place){0};
@@ -127,9 +127,9 @@ static void follow(const recording *take, int id, int index) {
     if (is_new || moves)
         add_key(take, id, take->frames[0], path[0]);
 
-    const double radius = cbrt(fabs(cz_record_of(take->contents, id)->volume));
+    const cz_fragment_record *record = cz_record_of(take->contents, id);
     // A shape is measured from the pose on its own frame, so the two must blend alike.
-    if (moves && !bends && !goes_straight(path, radius))
+    if (moves && !bends && !record->chip && !goes_straight(path, cbrt(fabs(record->volume))))
         for (int step = 1; step < STEPS; step++)
             add_key(take, id, take->frames[step], path[step]);
     // The last key makes the animation as long as the shot.

@@ -106,7 +106,7 @@ class Glb:
                 assert (np.diff(times) > 0).all()
                 self.channels[channel["target"]["node"], channel["target"]["path"]] = (
                     times, self.accessor(sampler["output"]).reshape(len(times), -1),
-                    sampler["interpolation"])
+                    sampler.get("interpolation"))
 
     def view(self, index):
         view = self.json["bufferViews"][index]
@@ -163,8 +163,15 @@ class Glb:
             turn, shift = (self.value(index, path, time) for path in ("rotation", "translation"))
             parts, materials = [], []
             for primitive in self.json["meshes"][node["mesh"]]["primitives"]:
-                points, uvs, normals = (self.accessor(primitive["attributes"][name])
-                                        for name in ("POSITION", "TEXCOORD_0", "NORMAL"))
+                attributes = primitive["attributes"]
+                material = self.json["materials"][primitive["material"]]
+                points, uvs = (self.accessor(attributes[key]) for key in ("POSITION", "TEXCOORD_0"))
+                if "NORMAL" in attributes:
+                    normals = self.accessor(attributes["NORMAL"])
+                else:  # a small chip is shaded flat, and only its outside has UVs of its own
+                    assert node["extras"]["fragment_id"] < 0
+                    normals = points * np.nan
+                    uvs = uvs * np.nan if "crack" in material["name"] else uvs
                 for weight, target in zip(self.value(index, "weights", time),
                                           primitive.get("targets", [])):
                     points = points + weight * self.accessor(target["POSITION"])
@@ -172,7 +179,6 @@ class Glb:
                 vertices = np.hstack([rotate(turn, points) + shift, uvs * [1, -1] + [0, 1],
                                       rotate(turn, normals)])
                 parts.append(vertices[self.accessor(primitive["indices"]).reshape(-1, 3)])
-                material = self.json["materials"][primitive["material"]]
                 materials += [material["name"]] * len(parts[-1])
             shown[node["extras"]["fragment_id"]] = np.concatenate(parts), materials
         return shown
