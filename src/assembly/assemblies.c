@@ -213,7 +213,7 @@ static int same_as(const cz_world *world, const cz_assembly *assembly) {
     return same ? old : -1;
 }
 
-// The members keep their own velocities, as jolts.
+// The members keep their own velocities, as jolts. On frame 1 they have that of their anchor.
 static void join_compound(cz_world *world, const cz_assembly *assembly) {
     int *ids = cz_new(int, assembly->fragments.count), count = 0;
     cz_motion *motions = cz_new(cz_motion, assembly->fragments.count);
@@ -228,7 +228,7 @@ static void join_compound(cz_world *world, const cz_assembly *assembly) {
         cz_rigid_join(world->rigid, ids, count,
                       assembly->anchor < 0 ? assembly->anchor
                                            : world->fragments.data[assembly->anchor].rigid_id);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && (world->time > 0 || assembly->anchor < 0); i++)
         cz_rigid_set_velocity(world->rigid, ids[i], motions[i].velocity, motions[i].spin);
     free(motions);
     free(ids);

@@ -118,9 +118,12 @@ static void aim_piece(const cz_blast *blast, const cz_world *world, const cz_par
     for (int i = 0; i < count; i++) {
         const cz_vec3 outward =
             cz_normalize(cz_sub(small ? motion.position : parcels[i].position, blast->position));
-        const cz_vec3 normal =
+        cz_vec3 normal =
             cz_rotate(motion.rotation,
                       cz_mat3_apply(facing, cz_rotate(cz_quat_inverse(motion.rotation), outward)));
+        // One from deep inside takes the line of least resistance, behind those that covered it.
+        if (cz_length(normal) == 0 && blast->enclosed && parcels->body == blast->body)
+            normal = cz_mat3_apply(blast->relief, outward);
         const double fanning =
             FANNING * (cz_length(normal) > 0 ? cz_dot(cz_normalize(normal), outward) : 1);
         kicks[i] =
@@ -130,11 +133,11 @@ static void aim_piece(const cz_blast *blast, const cz_world *world, const cz_par
 }
 
 static double tilted(cz_vec3 kick, cz_vec3 tilt) {
-    return exp(-cz_dot(tilt, cz_normalize(kick)) - cz_length(tilt) / 2);
+    return exp(-cz_dot(tilt, cz_normalize(kick)));
 }
 
 // Slows the heavy side of the enclosing body and speeds up the light one, so that they nearly
-// cancel.
+// cancel. Their mean speed stays.
 static void tilt_kicks(const cz_blast *blast, const cz_parcel *parcels, int count, cz_vec3 *kicks) {
     cz_vec3 tilt = {0, 0, 0};
     for (int round = 0; round < TILT_ROUNDS; round++) {
@@ -149,9 +152,16 @@ static void tilt_kicks(const cz_blast *blast, const cz_parcel *parcels, int coun
         tilt = cz_add_scaled(tilt, net, gross > 0 ? 1 / gross : 0);
         tilt = cz_scale(cz_normalize(tilt), cz_min(cz_length(tilt), MOST_TILT));
     }
-    for (int i = 0; i < count; i++)
+    double before = 0, after = 0;
+    for (int i = 0; i < count; i++) {
+        const double momentum =
+            parcels[i].body == blast->body ? parcels[i].mass * cz_length(kicks[i]) : 0;
+        before += momentum;
+        after += momentum * tilted(kicks[i], tilt);
+    }
+    for (int i = 0; after > 0 && i < count; i++)
         if (parcels[i].body == blast->body)
-            kicks[i] = cz_scale(kicks[i], tilted(kicks[i], tilt));
+            kicks[i] = cz_scale(kicks[i], tilted(kicks[i], tilt) * before / after);
 }
 
 // Takes what is left of their momenta out of the kicks on the enclosing body, unless something

@@ -13,8 +13,9 @@ typedef struct cz_blast {
     double near, far; // it has its full strength up to the first distance, and none from the second
     double cover; // the usual depth of the matter that it is buried in, all of which its gas throws
                   // alike
-    int body;     // the nearest
-    bool enclosed; // by that body, whose momenta it therefore keeps
+    cz_mat3 relief; // the sum of d d^T over the ways out of that matter, the shortest most of all
+    int body;       // the nearest
+    bool enclosed;  // by that body, whose momenta it therefore keeps
     uint64_t seed;
 } cz_blast;
 

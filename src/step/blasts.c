@@ -111,8 +111,11 @@ static void look_around(const cz_world *world, cz_blast *blast) {
         cz_bvh_free(&bvh);
     }
     int met = 0;
-    for (int i = 0; i < DIRECTIONS; i++)
+    for (int i = 0; i < DIRECTIONS; i++) {
+        const cz_vec3 way = cz_scale(direction_number(i), depths[i] > 0 ? pow(depths[i], -2) : 0);
+        blast->relief = cz_mat3_add(blast->relief, cz_outer(way, way));
         met += depths[i] > 0;
+    }
     blast->enclosed = met >= ENCLOSING * DIRECTIONS;
     blast->cover = blast->enclosed ? cz_median(depths, DIRECTIONS) : 0;
 }

@@ -283,9 +283,11 @@ static double jolt_energy(const cz_world *world, const cz_assembly *assembly,
 static void add_jolt_trial(const cz_world *world, int index, cz_trial_array *trials) {
     const cz_assembly *assembly = &world->structures->assemblies.data[index];
     const int first = world->fragments.data[assembly->fragments.data[0]].rigid_id;
-    // The members have yet to follow a change in their anchor's velocity.
+    // The members have yet to follow a change in a collider's velocity. A prop's strains nothing.
+    const bool jerked = assembly->anchor >= 0 && world->time > 0 &&
+                        !world->fragments.data[assembly->anchor].hold.path;
     const cz_motion old = cz_rigid_common_motion(world->rigid, first),
-                    common = assembly->anchor < 0 ? old : cz_world_motion(world, assembly->anchor);
+                    common = jerked ? cz_world_motion(world, assembly->anchor) : old;
     if (!cz_rigid_is_jolted(world->rigid, first) && cz_vec3_equal(old.velocity, common.velocity) &&
         cz_vec3_equal(old.spin, common.spin))
         return;

@@ -198,8 +198,10 @@ static cz_network load_network(const cz_world *world, const cz_assembly *assembl
     if (borne < assembly->mass * cz_length_squared(gravity))
         gravity =
             cz_scale(gravity, borne > 0 ? borne / assembly->mass / cz_length_squared(gravity) : 0);
-    const cz_motion common = cz_rigid_common_motion(
+    cz_motion common = cz_rigid_common_motion(
         world->rigid, world->fragments.data[assembly->fragments.data[0]].rigid_id);
+    if (assembly->anchor >= 0 && world->fragments.data[assembly->anchor].hold.path)
+        common.spin = cz_v3(0, 0, 0); // being carried breaks nothing
     for (cz_block *block = network.blocks.data; block < network.blocks.data + network.blocks.count;
          block++) {
         const cz_vec3 swing = cz_cross(common.spin, cz_sub(block->centre, common.position));

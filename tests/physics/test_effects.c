@@ -58,6 +58,23 @@ TEST(a_blast_inside_keeps_the_momenta) {
     baked_shot_free(&shot);
 }
 
+TEST(a_blast_in_a_wall_throws_its_core_out_at_its_speed_and_a_later_one_throws_the_chips) {
+    baked_shot shot = bake_shot(
+        IN_SPACE "frames = 4\n[body wall]\nshape = box\ndimensions = 1 1 0.2\n"
+                 "material = concrete\ntets = 2500\ndebris = 0.1\n[blast one]\nspeed = 4\n"
+                 "position = 0 0 0\n[blast two]\nposition = 0 -9 0\nradius = 100\n"
+                 "frame = 4\nspeed = 30\n");
+    assert_near(means_within(&shot, 2, cz_v3(0, 0, 0), 0, 0.25).speed, 4, 0.6);
+    const cz_piece_array *matter = shot_matter(&shot, 0, 4);
+    double rise = 0;
+    int chips = 0;
+    for (const cz_piece *piece = matter->data; piece < matter->data + matter->count; piece++)
+        if (piece->fragment->chip && piece->fragment->birth_time < 0.05)
+            rise += (piece->motion.velocity.y - rise) / ++chips;
+    assert_true(chips > 20 && rise > 15);
+    baked_shot_free(&shot);
+}
+
 TEST(blasts_go_off_in_turn_and_scenery_shelters) {
     baked_shot shot =
         bake_shot(IN_SPACE "frames = 5\n" BOX("first") "solver = rigid\nposition = 0.5 0 0\n" BOX(
@@ -147,6 +164,16 @@ TEST(a_front_cuts_bonds_and_bars) {
     baked_shot_free(&shot);
 }
 
+TEST(a_bond_to_a_keyed_body_outlasts_its_start_its_stop_and_its_swing) {
+    baked_shot shot = bake_shot("[scene]\nframes = 9\n" BOX(
+        "cart") "solver = rigid\nrelease = never\nkey.1 = 0 1 0\n"
+                "key.4 = 2 1 0\nkey.6 = 2 1 0\nkey.8 = 2 1 0 0 0 180\n" BOX(
+                    "load") "solver = rigid\n"
+                            "position = 0 1.2 0\n[bond bed]\nbodies = cart load\n");
+    assert_vec3_near(shot_pieces(&shot, 1, 9)->data[0].motion.position, cz_v3(2, 0.8, 0), 1e-3);
+    baked_shot_free(&shot);
+}
+
 TEST(each_force_pulls_its_own_way_within_its_frames_and_radius) {
     static const struct {
         const char *keys;
@@ -196,11 +223,14 @@ int main(void) {
         cmocka_unit_test(
             a_blast_breaks_a_slab_finely_where_it_is_near_and_throws_that_at_its_speed),
         cmocka_unit_test(a_blast_inside_keeps_the_momenta),
+        cmocka_unit_test(
+            a_blast_in_a_wall_throws_its_core_out_at_its_speed_and_a_later_one_throws_the_chips),
         cmocka_unit_test(blasts_go_off_in_turn_and_scenery_shelters),
         cmocka_unit_test(nothing_moves_ahead_of_a_front_and_all_falls_behind_it),
         cmocka_unit_test(clear_glass_cracks_only_a_little_ahead_of_its_front),
         cmocka_unit_test(chips_ahead_of_a_front_ride_with_their_body_through_a_gale),
         cmocka_unit_test(a_front_cuts_bonds_and_bars),
+        cmocka_unit_test(a_bond_to_a_keyed_body_outlasts_its_start_its_stop_and_its_swing),
         cmocka_unit_test(each_force_pulls_its_own_way_within_its_frames_and_radius),
         cmocka_unit_test(a_force_moves_cloth_and_rubber_and_leaves_what_friction_holds),
         cmocka_unit_test(soft_and_ductile_bodies_break_on_cue_and_into_a_count),
