@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(build-essential cmake ninja-build pkg-config libassimp-dev libtet1.5-dev
   libpng-dev zlib1g-dev libjansson-dev libstb-dev libsdl2-dev libdraco-dev libmeshoptimizer-dev
-  libzip-dev libexpat1-dev)
+  libzip-dev libexpat1-dev libdeflate-dev)
 
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then

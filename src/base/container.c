@@ -1,9 +1,9 @@
 #include "base/container.h"
 
 #include "base/file.h"
+#include "base/seal.h"
 
 #include <string.h>
-#include <zlib.h>
 
 // The line ends show a file that was copied as text, as in PNG.
 static const char MAGIC[8] = {'C', 'R', 'A', 'Z', 'E', '\r', '\n', '\x1a'};
@@ -19,7 +19,7 @@ void cz_container_add(cz_bytes *file, const char *tag, cz_bytes *chunk) {
     const size_t start = file->size;
     cz_put(file, tag, TAG_SIZE);
     cz_put_blob(file, chunk->data, chunk->size);
-    const uint32_t checksum = (uint32_t)crc32_z(0, file->data + start, file->size - start);
+    const uint32_t checksum = cz_seal_bytes(file->data + start, file->size - start).crc;
     cz_put(file, &checksum, sizeof checksum);
     cz_bytes_free(chunk);
 }
@@ -59,7 +59,7 @@ static bool is_whole(const cz_bytes *file) {
         const stored_chunk chunk = next_chunk(&reader);
         if (reader.failed ||
             chunk.checksum !=
-                crc32_z(0, start, (size_t)(reader.data - start) - sizeof chunk.checksum))
+                cz_seal_bytes(start, (size_t)(reader.data - start) - sizeof chunk.checksum).crc)
             return false;
         if (memcmp(chunk.tag, "END ", TAG_SIZE) == 0)
             return reader.size == 0;

@@ -4,15 +4,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 enum { BLOCK_SIZE = 1 << 16 };
 
 cz_seal cz_seal_bytes(const void *data, size_t size) {
-    return (cz_seal){(int64_t)size, (uint32_t)crc32_z(0, data, size)};
+    return (cz_seal){(int64_t)size, libdeflate_crc32(0, data, size)};
 }
 
 static cz_seal seal_open_file(int file) {
@@ -23,7 +23,7 @@ static cz_seal seal_open_file(int file) {
         if (count < 0 && errno != EINTR)
             return CZ_NO_SEAL;
         if (count > 0)
-            seal = (cz_seal){seal.size + count, (uint32_t)crc32_z(seal.crc, block, (size_t)count)};
+            seal = (cz_seal){seal.size + count, libdeflate_crc32(seal.crc, block, (size_t)count)};
     }
     return seal;
 }

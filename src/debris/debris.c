@@ -12,7 +12,7 @@ static const double CHIP_LIVELINESS = 0.25;
 static const double KICK_SCATTER = 0.35;
 // Of a chip's size: how well its hull is known.
 static const double HULL_TOLERANCE = 0.002;
-enum { PARTICLES_A_BLOCK = 256, PLAIN_HULL = 16 };
+enum { PARTICLES_A_BLOCK = 64, PLAIN_HULL = 16 };
 
 void cz_debris_free(cz_debris *debris) {
     cz_array_free(&debris->particles);
@@ -126,22 +126,30 @@ static cz_items step_particles(void *context, int begin, int end) {
 
 static int compare_bodies(const void *left, const void *right) {
     const cz_passing_body *a = left, *b = right;
-    return a->moves != b->moves ? b->moves - a->moves : a->id - b->id;
+    return a->brisk != b->brisk ? b->brisk - a->brisk : a->id - b->id;
 }
 
 void cz_debris_step(cz_debris *debris, cz_surroundings *around) {
+    int brisk = 0;
+    for (int i = 0; i < around->bodies.count; i++) {
+        cz_passing_body *body = &around->bodies.data[i];
+        const cz_box bounds = cz_shape_bounds(body->shape);
+        body->brisk = cz_may_wake(body, cz_pose_apply(body->to, cz_box_centre(bounds)),
+                                  cz_box_diagonal(bounds) / 2);
+        brisk += body->brisk;
+        around->has_scenery |= body->immovable;
+    }
     cz_sort(around->bodies.data, around->bodies.count, sizeof *around->bodies.data, compare_bodies);
     cz_box *boxes = cz_new(cz_box, around->bodies.count);
-    int moving = 0;
     for (int i = 0; i < around->bodies.count; i++) {
         const cz_passing_body *body = &around->bodies.data[i];
         const cz_box bounds = cz_shape_bounds(body->shape);
         boxes[i] = cz_box_union(cz_pose_apply_box(body->from, bounds),
                                 cz_pose_apply_box(body->to, bounds));
-        moving += body->moves;
     }
     around->tree = cz_bvh_create(boxes, around->bodies.count);
-    around->moving_tree = cz_bvh_create(boxes, moving);
+    around->brisk_tree = cz_bvh_create(boxes, brisk);
+    around->boxes = boxes;
     around->points = debris->points.data;
     const cz_items keys =
         cz_parallel_list(debris->particles.count, PARTICLES_A_BLOCK, sizeof(cz_particle_key),
@@ -150,7 +158,7 @@ void cz_debris_step(cz_debris *debris, cz_surroundings *around) {
         cz_push(&debris->keys, ((const cz_particle_key *)keys.data)[i]);
     free(keys.data);
     cz_bvh_free(&around->tree);
-    cz_bvh_free(&around->moving_tree);
+    cz_bvh_free(&around->brisk_tree);
     free(boxes);
 }
 

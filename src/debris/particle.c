@@ -8,6 +8,8 @@
 static const double AIR_DENSITY = 1.2, AIR_VISCOSITY = 1.8e-5, DRAG_COEFFICIENT = 1.2;
 // A slower contact, in m/s, is no bounce.
 static const double BOUNCE_SPEED = 0.2;
+// And a slower one does not wake a particle.
+static const double WAKING_SPEED = 0.05;
 // A chip lands on a corner, which throws it sideways by up to this share of its rebound.
 static const double SCATTER = 0.9;
 // In rad/s. A faster spin is only a blur.
@@ -188,8 +190,15 @@ static void meet_floor(flight *step, bool lay_on_it) {
         motion->position.y = height_on_floor(step, motion->rotation);
 }
 
+bool cz_may_wake(const cz_passing_body *body, cz_vec3 centre, double radius) {
+    return cz_length(cz_motion_velocity_at(&body->motion, centre)) +
+               radius * cz_length(body->motion.spin) >
+           WAKING_SPEED;
+}
+
 typedef enum sweep_kind {
     BALL_PAST_ALL,     // while the bodies move
+    BALL_PAST_BRISK,   // only those that could wake it
     POINT_PAST_STILL,  // where they end the step
     POINT_PAST_SCENERY // while that moves
 } sweep_kind;
@@ -198,18 +207,22 @@ typedef enum sweep_kind {
 static bool find_touch(const flight *step, cz_vec3 from, cz_vec3 to, sweep_kind kind,
                        cz_int_array *nearby, touch *first) {
     const double radius = step->particle->clearance;
-    cz_bvh_query(step->particle->asleep ? &step->around->moving_tree : &step->around->tree,
-                 cz_box_grow(cz_box_of_points((cz_vec3[]){from, to}, 2), radius), nearby);
+    const bool ball = kind == BALL_PAST_ALL || kind == BALL_PAST_BRISK;
+    const cz_box way = cz_box_grow(cz_box_include((cz_box){from, from}, to), ball ? radius : 0);
+    cz_bvh_query(kind == BALL_PAST_BRISK ? &step->around->brisk_tree : &step->around->tree, way,
+                 nearby);
     *first = (touch){.share = INFINITY};
     for (int i = 0; i < nearby->count; i++) {
         const cz_passing_body *body = &step->around->bodies.data[nearby->data[i]];
-        if (kind == POINT_PAST_SCENERY && !body->immovable)
+        if (!cz_boxes_overlap(way, step->around->boxes[nearby->data[i]]) ||
+            (kind == POINT_PAST_SCENERY && !body->immovable) ||
+            (kind == BALL_PAST_BRISK && !cz_may_wake(body, from, radius)))
             continue;
         const cz_vec3 start =
             cz_pose_apply(cz_pose_inverse(kind == POINT_PAST_STILL ? body->to : body->from), from);
         cz_sweep_hit hit;
         if (!cz_shape_sweep(body->shape, start, cz_pose_apply(cz_pose_inverse(body->to), to),
-                            kind == BALL_PAST_ALL ? radius : 0, &hit) ||
+                            ball ? radius : 0, &hit) ||
             hit.share >= first->share)
             continue;
         const cz_vec3 normal = cz_rotate(body->to.rotation, hit.normal),
@@ -241,8 +254,8 @@ static void meet_bodies(flight *step, cz_int_array *nearby) {
     if (find_touch(step, hit.place, motion->position, POINT_PAST_STILL, nearby, &next))
         motion->position = next.place;
     // What is pinched goes into the shard, and not through the table.
-    if (find_touch(step, step->start.position, motion->position, POINT_PAST_SCENERY, nearby,
-                   &next)) {
+    if (step->around->has_scenery && find_touch(step, step->start.position, motion->position,
+                                                POINT_PAST_SCENERY, nearby, &next)) {
         motion->position = next.place;
         motion->velocity = next.velocity;
         step->bounced = false;
@@ -259,10 +272,10 @@ static bool wakes(const flight *step, cz_air air, cz_int_array *nearby) {
         (particle->support >= 0 && !around->standing[particle->support]))
         return true;
     touch hit;
-    return around->moving_tree.nodes.count > 0 &&
-           find_touch(step, step->start.position, step->start.position, BALL_PAST_ALL, nearby,
+    return around->brisk_tree.nodes.count > 0 &&
+           find_touch(step, step->start.position, step->start.position, BALL_PAST_BRISK, nearby,
                       &hit) &&
-           cz_dot(hit.velocity, hit.normal) > BOUNCE_SPEED / 4;
+           cz_dot(hit.velocity, hit.normal) > WAKING_SPEED;
 }
 
 static void settle(cz_particle *particle, const cz_surroundings *around) {

@@ -38,6 +38,7 @@ typedef struct cz_passing_body {
     cz_pose from, to;
     cz_motion motion; // at the end
     bool moves, immovable;
+    bool brisk; // it could wake a particle
 } cz_passing_body;
 
 // All that acts on debris from outside, besides gravity and contact.
@@ -52,8 +53,10 @@ typedef struct cz_surroundings {
     double time, duration; // of the step
     cz_vec3 gravity;
     double floor;                     // NAN if there is none
-    CZ_ARRAY(cz_passing_body) bodies; // those that move come first
-    cz_bvh tree, moving_tree;         // of the space that they sweep, and of those alone
+    CZ_ARRAY(cz_passing_body) bodies; // the brisk ones come first
+    const cz_box *boxes;              // of the space that each sweeps
+    cz_bvh tree, brisk_tree;          // of all those, and of the brisk ones
+    bool has_scenery;                 // some are immovable
     const bool *standing;             // by id: the body is there, and does not move
     const cz_passing_body *hosts;     // by id; what is not there is not immovable
     cz_air_function *air;             // NULL if it is still
@@ -65,6 +68,9 @@ typedef struct cz_surroundings {
 // `nearby` is scratch.
 void cz_particle_step(cz_particle *particle, const cz_surroundings *around, cz_sample_array *keys,
                       cz_int_array *nearby);
+
+// Whether the body moves fast enough, anywhere within a ball, to wake a particle.
+bool cz_may_wake(const cz_passing_body *body, cz_vec3 centre, double radius);
 
 // How far the hull reaches below its centre, if `up` is up in its own coordinates.
 double cz_hull_depth(const cz_vec3 *points, int count, cz_vec3 up);

@@ -162,7 +162,10 @@ void cz_bvh_query(const cz_bvh *bvh, cz_box box, cz_int_array *found) {
         const cz_bvh_node *node = &nodes[stack[--height]];
         for (int i = 0; i < node->count; i++)
             cz_push(found, bvh->items[node->first + i]);
-        for (int child = node->first + 1; node->count == 0 && child >= node->first; child--) {
+        if (node->count == 0) {
+            const int child = node->first;
+            stack[height] = child + 1;
+            height += cz_boxes_overlap(nodes[child + 1].box, box);
             stack[height] = child;
             height += cz_boxes_overlap(nodes[child].box, box);
         }
@@ -205,39 +208,4 @@ static void visit_pair(const cz_bvh_node *nodes, int a, int b, cz_node_pair_func
 void cz_bvh_visit_pairs(const cz_bvh *bvh, cz_node_pair_function *visit, void *context) {
     if (bvh->nodes.count > 0)
         visit_pair(bvh->nodes.data, 0, 0, visit, context);
-}
-
-int cz_bvh_nearest(const cz_bvh *bvh, cz_vec3 point, double reach,
-                   cz_item_distance *distance_squared, const void *context) {
-    typedef struct candidate {
-        int node;
-        double distance_squared;
-    } candidate;
-    candidate stack[CZ_BVH_MAX_DEPTH];
-    stack[0] = (candidate){0, 0};
-    double least = reach * reach;
-    int nearest = -1;
-    for (int height = bvh->nodes.count > 0; height > 0;) {
-        if (stack[--height].distance_squared > least)
-            continue;
-        const cz_bvh_node *node = &bvh->nodes.data[stack[height].node];
-        for (int i = node->first; i < node->first + node->count; i++) {
-            const double squared = distance_squared(context, bvh->items[i], point);
-            if (squared < least || (squared == least && nearest < 0)) {
-                least = squared;
-                nearest = bvh->items[i];
-            }
-        }
-        if (node->count == 0) {
-            candidate children[2];
-            for (int k = 0; k < 2; k++)
-                children[k] = (candidate){
-                    node->first + k,
-                    cz_box_distance_squared(bvh->nodes.data[node->first + k].box, point)};
-            const int nearer = children[1].distance_squared < children[0].distance_squared;
-            stack[height++] = children[1 - nearer];
-            stack[height++] = children[nearer];
-        }
-    }
-    return nearest;
 }

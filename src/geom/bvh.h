@@ -35,8 +35,40 @@ typedef bool cz_node_pair_function(void *context, int a, int b);
 void cz_bvh_visit_pairs(const cz_bvh *bvh, cz_node_pair_function *visit, void *context);
 
 // The item with the least `distance_squared` from `point`, or -1 if none is within `reach`.
+// The search is inline, so that the function is as well.
 typedef double cz_item_distance(const void *context, int item, cz_vec3 point);
-int cz_bvh_nearest(const cz_bvh *bvh, cz_vec3 point, double reach,
-                   cz_item_distance *distance_squared, const void *context);
+static inline __attribute__((always_inline)) int cz_bvh_nearest(const cz_bvh *bvh, cz_vec3 point,
+                                                                double reach,
+                                                                cz_item_distance *distance_squared,
+                                                                const void *context) {
+    const cz_bvh_node *nodes = bvh->nodes.data;
+    int stack[CZ_BVH_MAX_DEPTH], nearest = -1;
+    double gaps[CZ_BVH_MAX_DEPTH], least = reach * reach;
+    stack[0] = 0;
+    gaps[0] = 0;
+    for (int height = bvh->nodes.count > 0; height > 0;) {
+        if (gaps[--height] > least)
+            continue;
+        const int first = nodes[stack[height]].first, count = nodes[stack[height]].count;
+        for (int i = first; i < first + count; i++) {
+            const double squared = distance_squared(context, bvh->items[i], point);
+            if (squared < least || (squared == least && nearest < 0)) {
+                least = squared;
+                nearest = bvh->items[i];
+            }
+        }
+        if (count == 0) { // the nearer child goes on top, without a branch
+            const double a = cz_box_distance_squared(nodes[first].box, point),
+                         b = cz_box_distance_squared(nodes[first + 1].box, point);
+            stack[height] = first + !(b < a);
+            gaps[height] = cz_max(a, b);
+            height += cz_max(a, b) <= least;
+            stack[height] = first + (b < a);
+            gaps[height] = cz_min(a, b);
+            height += cz_min(a, b) <= least;
+        }
+    }
+    return nearest;
+}
 
 #endif

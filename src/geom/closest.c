@@ -6,7 +6,8 @@ static double edge_share(double along, double total) {
 
 // The weights of a, b and c in the closest point, from the Voronoi region of the triangle that the
 // point lies in (C. Ericson, Real-Time Collision Detection, section 5.1.5).
-static cz_vec3 closest_weights(cz_vec3 point, cz_vec3 a, cz_vec3 b, cz_vec3 c) {
+static inline __attribute__((always_inline)) cz_vec3 closest_weights(cz_vec3 point, cz_vec3 a,
+                                                                     cz_vec3 b, cz_vec3 c) {
     const cz_vec3 ab = cz_sub(b, a), ac = cz_sub(c, a);
     const double a_along_ab = cz_dot(ab, cz_sub(point, a)),
                  a_along_ac = cz_dot(ac, cz_sub(point, a));
@@ -42,7 +43,7 @@ static cz_vec3 closest_weights(cz_vec3 point, cz_vec3 a, cz_vec3 b, cz_vec3 c) {
     return total > 0 ? cz_scale(areas, 1 / total) : cz_v3(1, 0, 0);
 }
 
-static cz_vec3 blend(cz_vec3 weights, cz_vec3 a, cz_vec3 b, cz_vec3 c) {
+static inline cz_vec3 blend(cz_vec3 weights, cz_vec3 a, cz_vec3 b, cz_vec3 c) {
     return cz_mat3_apply((cz_mat3){a, b, c}, weights);
 }
 
@@ -51,16 +52,28 @@ cz_closest cz_closest_on_triangle(cz_vec3 point, cz_vec3 a, cz_vec3 b, cz_vec3 c
     return (cz_closest){closest, {weights.x, weights.y, weights.z}, cz_distance(point, closest), 0};
 }
 
-static double triangle_distance_squared(const void *surface, int triangle, cz_vec3 point) {
-    const cz_vec3 a = cz_surface_point(surface, triangle, 0),
-                  b = cz_surface_point(surface, triangle, 1),
-                  c = cz_surface_point(surface, triangle, 2);
-    return cz_distance_squared(point, blend(closest_weights(point, a, b, c), a, b, c));
+typedef struct search {
+    const cz_surface *surface;
+    double *least; // of the squared distances so far
+} search;
+
+static inline double triangle_distance_squared(const void *context, int triangle, cz_vec3 point) {
+    const search *state = context;
+    const cz_vec3 a = cz_surface_point(state->surface, triangle, 0),
+                  b = cz_surface_point(state->surface, triangle, 1),
+                  c = cz_surface_point(state->surface, triangle, 2);
+    if (cz_triangle_is_beyond(point, a, b, c, *state->least))
+        return INFINITY;
+    const double squared =
+        cz_distance_squared(point, blend(closest_weights(point, a, b, c), a, b, c));
+    *state->least = cz_min(*state->least, squared);
+    return squared;
 }
 
 cz_closest cz_closest_on_surface(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 point,
                                  double reach) {
-    const int triangle = cz_bvh_nearest(bvh, point, reach, triangle_distance_squared, surface);
+    const int triangle = cz_bvh_nearest(bvh, point, reach, triangle_distance_squared,
+                                        &(search){surface, &(double){reach * reach}});
     if (triangle < 0)
         return (cz_closest){.point = point, .distance = INFINITY, .triangle = -1};
     cz_closest closest = cz_closest_on_triangle(point, cz_surface_point(surface, triangle, 0),

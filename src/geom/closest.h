@@ -15,4 +15,15 @@ cz_closest cz_closest_on_triangle(cz_vec3 point, cz_vec3 a, cz_vec3 b, cz_vec3 c
 cz_closest cz_closest_on_surface(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 point,
                                  double reach);
 
+// Whether its box or its plane shows a triangle to be farther than the root of `squared`. That has
+// no branch, and spares a search most of the work of finding closest points.
+static inline bool cz_triangle_is_beyond(cz_vec3 point, cz_vec3 a, cz_vec3 b, cz_vec3 c,
+                                         double squared) {
+    const cz_vec3 normal = cz_cross(cz_sub(b, a), cz_sub(c, a));
+    const cz_box box = cz_box_include(cz_box_include((cz_box){a, a}, b), c);
+    const double bound = (1 + 1e-9) * squared; // ties are left to the full test
+    return (cz_box_distance_squared(box, point) > bound) |
+           (cz_square(cz_dot(normal, cz_sub(point, a))) > bound * cz_length_squared(normal));
+}
+
 #endif

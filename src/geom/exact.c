@@ -43,22 +43,40 @@ cz_wide cz_wide_add(cz_wide a, cz_wide b) {
 }
 
 cz_wide cz_wide_negate(cz_wide a) {
-    for (int i = 0; i < CZ_WIDE_LIMBS; i++)
-        a.limbs[i] = ~a.limbs[i];
-    return cz_wide_add(a, cz_wide_from(1));
+    bool carry = true;
+    for (int i = 0; i < CZ_WIDE_LIMBS; i++) {
+        a.limbs[i] = ~a.limbs[i] + carry;
+        carry &= a.limbs[i] == 0;
+    }
+    return a;
 }
 
+// Drops the sign, and returns the count of limbs that are left.
+static int take_size(cz_wide *a, bool *negative) {
+    if (a->limbs[CZ_WIDE_LIMBS - 1] >> 63) {
+        *a = cz_wide_negate(*a);
+        *negative = !*negative;
+    }
+    int count = CZ_WIDE_LIMBS;
+    while (count > 0 && a->limbs[count - 1] == 0)
+        count--;
+    return count;
+}
+
+// Most factors fill only two or three limbs.
 cz_wide cz_wide_multiply(cz_wide a, cz_wide b) {
+    bool negative = false;
+    const int a_count = take_size(&a, &negative), b_count = take_size(&b, &negative);
     cz_wide product = {{0}};
-    for (int i = 0; i < CZ_WIDE_LIMBS; i++) {
+    for (int i = 0; i < a_count; i++) {
         limb_pair carry = 0;
-        for (int j = 0; i + j < CZ_WIDE_LIMBS; j++) {
+        for (int j = 0; j <= b_count && i + j < CZ_WIDE_LIMBS; j++) {
             carry += (limb_pair)a.limbs[i] * b.limbs[j] + product.limbs[i + j];
             product.limbs[i + j] = (uint64_t)carry;
             carry >>= 64;
         }
     }
-    return product;
+    return negative ? cz_wide_negate(product) : product;
 }
 
 int cz_wide_sign(cz_wide a) {

@@ -8,9 +8,9 @@ static double distance_to_triangle(const cz_surface *surface, int triangle, cz_v
                   c = cz_sub(cz_surface_point(surface, triangle, 2), origin);
     const cz_vec3 normal = cz_surface_area_normal(surface, triangle);
     const double side = cz_dot(a, normal);
-    const bool met = side * cz_dot(direction, cz_cross(a, b)) > 0 &&
-                     side * cz_dot(direction, cz_cross(b, c)) > 0 &&
-                     side * cz_dot(direction, cz_cross(c, a)) > 0;
+    const bool met = (side * cz_dot(direction, cz_cross(a, b)) > 0) &
+                     (side * cz_dot(direction, cz_cross(b, c)) > 0) &
+                     (side * cz_dot(direction, cz_cross(c, a)) > 0);
     return met ? side / cz_dot(direction, normal) : INFINITY;
 }
 
@@ -20,17 +20,20 @@ static cz_ray_hit cast(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 ori
     cz_ray_hit hit = {-1, reach};
     int stack[CZ_BVH_MAX_DEPTH];
     stack[0] = 0;
+    const cz_bvh_node *nodes = bvh->nodes.data;
     for (int height = bvh->nodes.count > 0; height > 0 && !(any && hit.triangle >= 0);) {
-        const cz_bvh_node *node = &bvh->nodes.data[stack[--height]];
-        if (!cz_ray_meets_box(origin, inverse, hit.distance, node->box))
-            continue;
-        for (int i = node->first; i < node->first + node->count; i++) {
+        const int first = nodes[stack[--height]].first, count = nodes[stack[height]].count;
+        for (int i = first; i < first + count; i++) {
             const double distance = distance_to_triangle(surface, bvh->items[i], origin, direction);
             if (distance < hit.distance)
                 hit = (cz_ray_hit){bvh->items[i], distance};
         }
-        for (int k = 0; k < 2 && node->count == 0; k++)
-            stack[height++] = node->first + k;
+        if (count == 0) {
+            stack[height] = first;
+            height += cz_ray_meets_box(origin, inverse, hit.distance, nodes[first].box);
+            stack[height] = first + 1;
+            height += cz_ray_meets_box(origin, inverse, hit.distance, nodes[first + 1].box);
+        }
     }
     return hit;
 }

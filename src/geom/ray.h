@@ -16,13 +16,13 @@ bool cz_ray_escapes(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 origin
 
 // Of a ray whose direction has these inverse components.
 static inline bool cz_ray_meets_box(cz_vec3 origin, cz_vec3 inverse, double reach, cz_box box) {
-    double enters = 0, leaves = reach;
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = cz_axis(cz_sub(box.low, origin), axis) * cz_axis(inverse, axis);
-        const double high = cz_axis(cz_sub(box.high, origin), axis) * cz_axis(inverse, axis);
-        enters = cz_max(enters, cz_min(low, high));
-        leaves = cz_min(leaves, cz_max(low, high));
-    }
+    const cz_vec3 low = cz_multiply(cz_sub(box.low, origin), inverse),
+                  high = cz_multiply(cz_sub(box.high, origin), inverse);
+    const double enters = cz_max(cz_max(cz_max(0, cz_min(low.x, high.x)), cz_min(low.y, high.y)),
+                                 cz_min(low.z, high.z)),
+                 leaves =
+                     cz_min(cz_min(cz_min(reach, cz_max(low.x, high.x)), cz_max(low.y, high.y)),
+                            cz_max(low.z, high.z));
     return enters <= leaves;
 }
 

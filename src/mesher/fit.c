@@ -63,6 +63,7 @@ typedef struct matching {
 typedef struct query {
     const matching *job;
     const cz_sample *sample;
+    double *least; // of the squared distances so far
 } query;
 
 static cz_closest closest_on_face(const cz_surface *boundary, int face, cz_vec3 point) {
@@ -77,16 +78,21 @@ static double face_distance(const void *context, int face, cz_vec3 point) {
     const query *asked = context;
     const cz_surface *boundary = &asked->job->boundary;
     const int node = boundary->triangles.data[face].points[0];
-    if (asked->job->work->nodes.data[node].piece != asked->sample->piece ||
+    if (cz_triangle_is_beyond(point, cz_surface_point(boundary, face, 0),
+                              cz_surface_point(boundary, face, 1),
+                              cz_surface_point(boundary, face, 2), *asked->least) ||
+        asked->job->work->nodes.data[node].piece != asked->sample->piece ||
         cz_dot(cz_surface_area_normal(boundary, face), asked->sample->normal) <= 0)
         return INFINITY;
-    return cz_square(closest_on_face(boundary, face, point).distance);
+    const double squared = cz_square(closest_on_face(boundary, face, point).distance);
+    *asked->least = cz_min(*asked->least, squared);
+    return squared;
 }
 
 static void match_samples(void *context, int begin, int end) {
     const matching *job = context;
     for (int i = begin; i < end; i++) {
-        const query asked = {job, &job->samples[i * job->stride]};
+        const query asked = {job, &job->samples[i * job->stride], &(double){cz_square(job->reach)}};
         const int face =
             cz_bvh_nearest(&job->bvh, asked.sample->point, job->reach, face_distance, &asked);
         job->matches[i] = face < 0 ? (cz_closest){.triangle = -1}

@@ -90,11 +90,38 @@ static void weigh(const cz_crossings *crossings, int triangle, int point, cz_wid
 }
 
 cz_site cz_site_create(const cz_crossings *crossings, int triangle, int point) {
+    const int corner = corner_of(crossings->snapped, triangle, point);
+    if (corner >= 0)
+        return (cz_site){point, {corner == 0, corner == 1, corner == 2}};
     cz_wide exact[3];
     weigh(crossings, triangle, point, exact);
     const double a = cz_wide_to_double(exact[0]), b = cz_wide_to_double(exact[1]),
                  c = cz_wide_to_double(exact[2]), sum = a + b + c;
     return (cz_site){point, {a / sum, b / sum, c / sum}};
+}
+
+static bool lies_on(const cz_crossings *crossings, int point, int triangle) {
+    const cz_surface *snapped = crossings->snapped;
+    if (point < snapped->points.count)
+        return corner_of(snapped, triangle, point) >= 0;
+    const cz_crossing_point *at = &crossings->points.data[point - snapped->points.count];
+    return at->triangles[0] == triangle || at->triangles[1] == triangle ||
+           at->triangles[2] == triangle ||
+           (corner_of(snapped, triangle, at->edge[0]) >= 0 &&
+            corner_of(snapped, triangle, at->edge[1]) >= 0);
+}
+
+// Whether `a` is named after another triangle that also holds the other two. That settles nearly
+// all the cases that rounding cannot.
+static bool share_a_segment(const cz_crossings *crossings, int triangle, int a, int b, int c) {
+    const int crossing = a - crossings->snapped->points.count;
+    for (int k = 0; crossing >= 0 && k < 3; k++) {
+        const int other = crossings->points.data[crossing].triangles[k];
+        if (other >= 0 && other != triangle && lies_on(crossings, b, other) &&
+            lies_on(crossings, c, other))
+            return true;
+    }
+    return false;
 }
 
 int cz_sites_turn(const cz_crossings *crossings, int triangle, const cz_site *a, const cz_site *b,
@@ -108,6 +135,10 @@ int cz_sites_turn(const cz_crossings *crossings, int triangle, const cz_site *a,
     }
     if (fabs(plus - minus) >= WEIGHT_ERROR * (plus + minus))
         return (plus > minus) - (plus < minus);
+    if (share_a_segment(crossings, triangle, a->point, b->point, c->point) ||
+        share_a_segment(crossings, triangle, b->point, c->point, a->point) ||
+        share_a_segment(crossings, triangle, c->point, a->point, b->point))
+        return 0;
 
     cz_wide rows[3][3], minors[3], determinant = cz_wide_from(0);
     weigh(crossings, triangle, a->point, rows[0]);

@@ -1,6 +1,7 @@
 #include "skin/cut_along.h"
 
 #include "base/map.h"
+#include "base/parallel.h"
 #include "base/sets.h"
 #include "geom/closest.h"
 #include "skin/cells.h"
@@ -17,6 +18,7 @@ static const double WEDGED_RADII = 2.3;
 static const double MOST_STRAYS = 0.25;
 // A piece is at least this many times the tolerance of the cut in mean thickness.
 static const double LEAST_THICKNESS = 20;
+enum { TETS_A_BLOCK = 256 };
 
 typedef struct cell_size {
     double volume, area;
@@ -269,17 +271,38 @@ static void fill_empty_cells(const cz_solid_cells *cells, int count, const cz_te
     free(sizes);
 }
 
-// With the nearest of the first `count` cells.
-static int *label_tets(const cz_solid_cells *cells, int count, const cz_tetmesh *proxy) {
-    bool *wanted = cz_new(bool, cells->count);
-    memset(wanted, true, (size_t)count);
+typedef struct labelling {
+    const cz_solid_cells *cells;
+    const cz_tetmesh *proxy;
+    int count;
+    lookup skin;
+    int *nearest;
+} labelling;
+
+static void find_nearest(void *context, int begin, int end) {
+    const labelling *job = context;
+    for (int tet = begin; tet < end; tet++)
+        if (job->nearest[tet] < 0 ||
+            cz_cells_beside(job->cells, job->nearest[tet])[0] >= job->count)
+            job->nearest[tet] =
+                look_up(&job->skin, cz_tetmesh_tet_centre(job->proxy, tet), INFINITY);
+}
+
+// With the nearest of the first `count` cells. `nearest` keeps each tet's triangle of the skin from
+// one call to the next, and starts as -1.
+static int *label_tets(const cz_solid_cells *cells, int count, const cz_tetmesh *proxy,
+                       int *nearest) {
+    if (nearest[0] < 0 || count < cells->count) {
+        bool *wanted = cz_new(bool, cells->count);
+        memset(wanted, true, (size_t)count);
+        labelling job = {cells, proxy, count, lookup_create(cells, true, wanted), nearest};
+        cz_parallel_for(proxy->tets.count, TETS_A_BLOCK, find_nearest, &job);
+        lookup_free(&job.skin);
+        free(wanted);
+    }
     int *labels = cz_new(int, proxy->tets.count);
-    lookup skin = lookup_create(cells, true, wanted);
-    free(wanted);
     for (int tet = 0; tet < proxy->tets.count; tet++)
-        labels[tet] =
-            cz_cells_beside(cells, look_up(&skin, cz_tetmesh_tet_centre(proxy, tet), INFINITY))[0];
-    lookup_free(&skin);
+        labels[tet] = cz_cells_beside(cells, nearest[tet])[0];
     return labels;
 }
 
@@ -322,8 +345,9 @@ static void find_owners(const cz_solid_cells *cells, const cz_curves *curves, in
     lookup_free(&cracks);
 }
 
-static bool is_sealed(const cz_solid_cells *cells, const cz_tetmesh *proxy, const int *parts) {
-    int *labels = label_tets(cells, cells->count, proxy);
+static bool is_sealed(const cz_solid_cells *cells, const cz_tetmesh *proxy, const int *parts,
+                      int *nearest) {
+    int *labels = label_tets(cells, cells->count, proxy, nearest);
     const double strays = share_of_strays(labels, cells->count, parts, proxy->tets.count);
     free(labels);
     return strays <= MOST_STRAYS;
@@ -345,9 +369,9 @@ static bool deal_cells(const cz_solid_cells *cells, cz_surface_array *pieces) {
     return ok;
 }
 
-static void deal_tets(const cz_solid_cells *cells, int count, const cz_tetmesh *proxy,
+static void deal_tets(const cz_solid_cells *cells, int count, const cz_tetmesh *proxy, int *nearest,
                       int *labels) {
-    int *found = label_tets(cells, count, proxy);
+    int *found = label_tets(cells, count, proxy, nearest);
     fill_empty_cells(cells, count, proxy, found);
     drop_strays(proxy, found, count);
     memcpy(labels, found, (size_t)proxy->tets.count * sizeof *labels);
@@ -364,15 +388,19 @@ bool cz_cut_along(const cz_surface *solid, const cz_tetmesh *proxy, int *labels,
             cz_make_ribbons(cut->curves, solid, CZ_RIBBON_GROWTHS[attempt], options, &first_closed);
         cz_solid_cells cells;
         if (cz_solid_cells_init(&cells, solid, &ribbons)) {
-            const int count =
-                is_sealed(&cells, proxy, labels) ? join_small_cells(&cells, cut, first_closed) : 0;
+            int *nearest = cz_new(int, proxy->tets.count);
+            memset(nearest, -1, (size_t)proxy->tets.count * sizeof *nearest);
+            const int count = is_sealed(&cells, proxy, labels, nearest)
+                                  ? join_small_cells(&cells, cut, first_closed)
+                                  : 0;
             ok = count > 0 && count <= proxy->tets.count && deal_cells(&cells, pieces);
             if (ok) {
-                deal_tets(&cells, count, proxy, labels);
+                deal_tets(&cells, count, proxy, nearest, labels);
                 find_owners(&cells, cut->curves, owners);
                 while (pieces->count > count)
                     cz_push(crumbs, pieces->data[--pieces->count]);
             }
+            free(nearest);
             cz_solid_cells_free(&cells);
         }
         cz_surface_free(&ribbons);

@@ -92,9 +92,13 @@ static void watch_bodies(const cz_world *world, cz_surroundings *around, bool *s
         const cz_motion motion = cz_world_motion(world, id);
         const cz_pose pose = cz_world_pose(world, id);
         standing[id] = cz_length_squared(motion.velocity) + cz_length_squared(motion.spin) == 0;
-        hosts[id] =
-            (cz_passing_body){id,     fragment->shape, pose_before(world, id, motion),  pose,
-                              motion, !standing[id],   cz_world_is_immovable(world, id)};
+        hosts[id] = (cz_passing_body){.id = id,
+                                      .shape = fragment->shape,
+                                      .from = pose_before(world, id, motion),
+                                      .to = pose,
+                                      .motion = motion,
+                                      .moves = !standing[id],
+                                      .immovable = cz_world_is_immovable(world, id)};
         cz_push(&around->bodies, hosts[id]);
         debris->seen.data[id] = (last_seen){true, pose};
     }
