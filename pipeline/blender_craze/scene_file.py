@@ -117,20 +117,35 @@ class SceneWriter:
             keys[key.lower()] = value
         return keys
 
+    def write_sequence(self, thing: Any, name: str, to_model: Matrix, paint: str) -> None:
+        """A file for each frame. It ends on the first, whose names the bake keeps."""
+        for frame in range(self.scene.frame_end, self.scene.frame_start - 1, -1):
+            self.scene.frame_set(frame)
+            place, parts = to_model @ thing.matrix_world, parts_of(thing, paint)
+            for part in parts:
+                part.points = part.points + place.to_3x3().inverted_safe() @ place.translation
+            self.names[name] = write_model(self.folder / f"{name}.{self.text.frame(frame):04}.glb",
+                                           parts, place.to_3x3(), Motion(self.fps, [], []))
+
     def write_body(self, thing: Any, name: str, take: Take) -> None:
         """The model keeps the object's own axes, and what the angles leave: scale and shear."""
         solver, text, matrix = thing.craze.solver, self.text, take.matrices[0]
         _, turn, scale = matrix.decompose()
         angles = craze_angles(turn)
         axes = angles.to_matrix().transposed() @ text.to_craze
-        parts = parts_of(thing, chosen(thing, "strength_paint") or "")
-        motion = find_motion(parts, take, axes.to_4x4() @ Matrix.Translation(-matrix.translation),
-                             self.fps)
-        self.names[name] = write_model(self.folder / f"{name}.glb", parts, axes @ matrix.to_3x3(),
-                                       motion)
+        to_model = axes.to_4x4() @ Matrix.Translation(-matrix.translation)
+        paint = chosen(thing, "strength_paint") or ""
+        if take.remeshed:
+            self.write_sequence(thing, name, to_model, paint)
+        else:
+            parts = parts_of(thing, paint)
+            self.names[name] = write_model(
+                self.folder / f"{name}.glb", parts, axes @ matrix.to_3x3(),
+                find_motion(parts, take, to_model, self.fps))
         self.scales[thing.name] = scale * text.unit
         text.add(f"body {name}", {
-            "model": f"{name}.glb", "scale": 1, "solver": solver,
+            "model": f"{name}.%04d.glb" if take.remeshed else f"{name}.glb",
+            "scale": 1, "solver": solver,
             "position": text.vector(matrix.translation), "rotation": degrees(angles),
             "export": "no" if solver == "static" else "yes", **self.chosen_keys(thing, name)})
 

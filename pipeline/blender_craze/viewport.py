@@ -138,7 +138,8 @@ def parts_of(thing: Any, paint: str = "") -> list[Part]:
     parts = [read_part(mesh, owner, place, paint)
              for mesh, owner, place in meshes_of(thing) if mesh.polygons]
     if not parts:
-        raise CrazeError(f"{thing.name} has no faces; deselect it")
+        raise CrazeError(f"{thing.name} has no faces on frame {bpy.context.scene.frame_current}; "
+                         "deselect it, or leave that frame out of the shot")
     if paint and all(part.strengths is None for part in parts):
         raise CrazeError(f"{thing.name} has no vertex group or colour attribute '{paint}'; choose "
                          "one as its Strength Paint, or clear that")
@@ -150,6 +151,7 @@ class Take:
     """An object's place on each frame, and its points on those up to which they have changed."""
     matrices: list[Matrix]
     shapes: list[Array] = field(default_factory=list)
+    remeshed: bool = False  # their number changes, so there are no shapes
 
     def add_frame(self, thing: Any) -> None:
         self.matrices.append(thing.matrix_world.copy())
@@ -157,10 +159,8 @@ class Take:
             return
         points, last = points_of(thing), self.shapes[-1]
         if points.shape != last.shape:
-            raise CrazeError(f"{thing.name} has other points on frame "
-                             f"{bpy.context.scene.frame_current} than before; keep their number, "
-                             "or turn off its Animated setting")
-        if points.size and abs(points - last).max() > SAME_PLACE * numpy.ptp(last):
+            self.remeshed, self.shapes = True, []
+        elif points.size and abs(points - last).max() > SAME_PLACE * numpy.ptp(last):
             self.shapes += [last] * (len(self.matrices) - 1 - len(self.shapes)) + [points]
 
 

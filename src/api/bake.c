@@ -10,6 +10,7 @@
 #include "api/resume.h"
 #include "api/summary.h"
 #include "base/file.h"
+#include "base/numbered.h"
 #include "base/stop.h"
 
 // Shares of the progress bar, from typical runs.
@@ -29,6 +30,14 @@ static bool read_request(cz_bake *bake, cz_task *task) {
            cz_export_check(&bake->request, task);
 }
 
+static void add_model(cz_text_array *inputs, const char *path) {
+    cz_text_array frames = cz_numbered_files(path);
+    cz_push(inputs, cz_copy_text(path));
+    for (int i = 0; i < frames.count; i++)
+        cz_push(inputs, frames.data[i]);
+    cz_array_free(&frames);
+}
+
 static bool read_scene(cz_bake *bake, cz_task *task) {
     const char *input = bake->options.input;
     cz_scene *scene = &bake->shot.scene;
@@ -40,7 +49,7 @@ static bool read_scene(cz_bake *bake, cz_task *task) {
         cz_push(&bake->inputs, cz_copy_text(scene->materials));
     for (int i = 0; i < scene->bodies.count; i++)
         if (scene->bodies.data[i].model)
-            cz_push(&bake->inputs, cz_copy_text(scene->bodies.data[i].model));
+            add_model(&bake->inputs, scene->bodies.data[i].model);
     for (int i = 0; i < scene->bodies.count; i++)
         if (scene->bodies.data[i].strength_map)
             cz_push(&bake->inputs, cz_copy_text(scene->bodies.data[i].strength_map));

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "geom/phong.h"
 #include "geom/primitives.h"
+#include "import/sequence.h"
 #include "mesher/shells.h"
 #include "meshfile/meshfile.h"
 #include "scene/direction.h"
@@ -60,7 +61,7 @@ static bool import_model(cz_scene_body *body, cz_loaded_body *loaded, cz_task *t
                                    !cz_ini_entry_named(body->source, "animation")));
     if (loose) // enough to learn whether it moves
         loaded->animation.most_samples = cz_min_int(loaded->animation.most_samples, 1);
-    if (!cz_import_animated(body->model, &loaded->model, &loaded->animation, &loaded->import, task))
+    if (!cz_import_moving(body->model, &loaded->model, &loaded->animation, &loaded->import, task))
         return false;
     if (!loose || loaded->animation.tracks.count == 0)
         return true;
@@ -73,7 +74,7 @@ static bool import_model(cz_scene_body *body, cz_loaded_body *loaded, cz_task *t
     body->animation = false;
     cz_animation_free(&loaded->animation);
     cz_model_free(&loaded->model);
-    return cz_import_model(body->model, &loaded->model, &loaded->import, task);
+    return cz_import_moving(body->model, &loaded->model, &(cz_animation){0}, &loaded->import, task);
 }
 
 static bool read_geometry(cz_scene_body *body, cz_loaded_body *loaded, cz_task *task) {
@@ -141,6 +142,9 @@ static bool check_thickness(const cz_scene_body *body, const cz_loaded_body *loa
                             cz_task *task) {
     if (!isfinite(body->thickness))
         return true;
+    if (loaded->animation.takes.count > 0)
+        return cz_fail_at(task, cz_ini_origin(body->source, "thickness"),
+                          "a mesh sequence cannot be thickened; leave 'thickness' out");
     if (loaded->animation.tracks.count > 1)
         return cz_fail_at(task, cz_ini_origin(body->source, "thickness"),
                           "parts that are animated apart cannot be thickened; leave 'thickness' "
@@ -223,7 +227,7 @@ bool cz_load_body(cz_scene_body *body, cz_loaded_body *loaded, cz_task *task) {
     if (!check_thickness(body, loaded, side * scale, task) ||
         !check_bars(body, &loaded->model.skin, task) || !check_tangle(body, depth, task))
         return false;
-    if (!body->model || !cz_is_meshfile(body->model))
+    if (loaded->animation.takes.count == 0 && (!body->model || !cz_is_meshfile(body->model)))
         give_walls(body, loaded, task);
     if (!check_film(body, &loaded->model.skin, task))
         return false;

@@ -56,6 +56,10 @@ static uint64_t digest_animation(const cz_animation *animation, int frames) {
         track.count = cz_min_int(track.count, frames * CZ_SAMPLES_PER_FRAME);
         digest = cz_animation_deforms(animation) ? digest : digest_array(digest, &track);
     }
+    for (int i = 0; i < cz_min_int(animation->takes.count, frames + 1); i++) {
+        const cz_surface *skin = &animation->takes.data[i].skin;
+        digest = digest_array(digest_array(digest, &skin->points), &skin->triangles);
+    }
     const double values =
         cz_min(animation->shapes.count, 3.0 * animation->point_count * (frames + 1));
     return cz_digest(digest, animation->shapes.data, (size_t)values * sizeof(float));

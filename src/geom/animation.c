@@ -9,6 +9,11 @@ void cz_animation_free(cz_animation *animation) {
     cz_array_free(&animation->tracks);
     cz_array_free(&animation->triangle_tracks);
     cz_array_free(&animation->shapes);
+    for (int i = 0; i < animation->takes.count; i++) {
+        cz_surface_free(&animation->takes.data[i].skin);
+        cz_array_free(&animation->takes.data[i].moves);
+    }
+    cz_array_free(&animation->takes);
 }
 
 static int shape_count(const cz_animation *animation) {
@@ -30,12 +35,29 @@ cz_animation cz_animation_of_points(const cz_animation *animation, const cz_int_
     cz_animation few = {.rate = animation->rate,
                         .most_samples = animation->most_samples,
                         .samples_per_shape = animation->samples_per_shape,
-                        .point_count = points->count};
+                        .point_count = points->count,
+                        .start = animation->start};
     cz_resize(&few.shapes, 3 * points->count * shape_count(animation));
     for (int i = 0; 3 * i < few.shapes.count; i++)
         set_point(&few.shapes.data[3 * i],
                   point_in(animation, i / points->count, points->data[i % points->count]));
     return few;
+}
+
+// A third shape carries its motion on, so that it does not slow down toward the second.
+cz_animation cz_animation_of_take(const cz_animation *animation, int index) {
+    const cz_take *take = &animation->takes.data[index];
+    const int count = take->moves.count;
+    cz_animation one = {.rate = animation->rate,
+                        .samples_per_shape = animation->samples_per_shape,
+                        .point_count = count,
+                        .start = index * animation->samples_per_shape / animation->rate};
+    cz_resize(&one.shapes, 3 * 3 * count);
+    for (int shape = 0; shape < 3; shape++)
+        for (int i = 0; i < count; i++)
+            set_point(&one.shapes.data[3 * (shape * count + i)],
+                      cz_add_scaled(take->skin.points.data[i], take->moves.data[i], shape));
+    return one;
 }
 
 // Catmull and Rom's, but no more than lets a point stop or start without overshooting.
@@ -51,7 +73,7 @@ void cz_animation_shape(const cz_animation *animation, double time, cz_vec3 *poi
     const double rounding = 1e-7; // of a time that is meant to be a shape's
     const int last = shape_count(animation) - 1;
     const double rate = animation->rate / animation->samples_per_shape,
-                 place = cz_min(time * rate, last);
+                 place = cz_clamp((time - animation->start) * rate, 0, last);
     const int shape = (int)(place + rounding);
     const double t = place - shape > rounding ? place - shape : 0;
     for (int i = 0; i < animation->point_count; i++) {
@@ -78,6 +100,13 @@ void cz_animation_transform(cz_animation *animation, cz_quat turn, double scale)
     for (int i = 0; 3 * i < animation->shapes.count; i++)
         set_point(&animation->shapes.data[3 * i],
                   cz_scale(cz_rotate(turn, point_in(animation, 0, i)), scale));
+    const cz_mat3 linear = cz_mat3_scale(cz_quat_to_mat3(turn), scale);
+    for (int i = 0; i < animation->takes.count; i++) {
+        cz_take *take = &animation->takes.data[i];
+        cz_surface_transform(&take->skin, linear, cz_v3(0, 0, 0));
+        for (int k = 0; k < take->moves.count; k++)
+            take->moves.data[k] = cz_mat3_apply(linear, take->moves.data[k]);
+    }
     for (int i = 0; i < animation->tracks.count; i++)
         for (int k = 0; k < animation->tracks.data[i].count; k++) {
             cz_pose *pose = &animation->tracks.data[i].data[k];

@@ -10,6 +10,12 @@
 // which is where its motion ends, unless that is later than the samples that were asked for.
 typedef CZ_ARRAY(cz_pose) cz_track;
 
+// One frame of a mesh sequence, and how its points move until the next.
+typedef struct cz_take {
+    cz_surface skin;
+    cz_vec3_array moves;
+} cz_take;
+
 typedef struct cz_animation {
     // What is wanted: samples a second, and how many at most.
     double rate;
@@ -22,6 +28,9 @@ typedef struct cz_animation {
     // another. There is then one track, which fits them best.
     CZ_ARRAY(float) shapes;
     int point_count;
+    double start; // the time of the first shape
+    // If its points change: one for each frame. The shapes are then those of the first.
+    CZ_ARRAY(cz_take) takes;
 } cz_animation;
 
 static inline bool cz_animation_deforms(const cz_animation *animation) {
@@ -29,6 +38,7 @@ static inline bool cz_animation_deforms(const cz_animation *animation) {
 }
 // The shapes of the listed points alone, without tracks.
 cz_animation cz_animation_of_points(const cz_animation *animation, const cz_int_array *points);
+cz_animation cz_animation_of_take(const cz_animation *animation, int index);
 // A smooth curve leads through the shapes, and stays at the last. `velocities` may be NULL.
 void cz_animation_shape(const cz_animation *animation, double time, cz_vec3 *points,
                         cz_vec3 *velocities);

@@ -1,7 +1,7 @@
 // Reads, checks and writes the values that a table of fields describes.
 #include "scene/field.h"
 
-#include "base/file.h"
+#include "base/numbered.h"
 #include "base/suggest.h"
 #include "math/vec3.h"
 #include "scene/keyframes.h"
@@ -176,6 +176,13 @@ static char *find_path(const char *value, cz_origin origin) {
     return path;
 }
 
+static bool names_files(const char *path) {
+    cz_text_array files = cz_numbered_files(path);
+    const bool numbered = files.count > 0;
+    cz_text_array_free(&files);
+    return numbered || cz_is_file(path);
+}
+
 static bool read_path(const cz_field *field, const cz_ini_entry *entry, char **path,
                       cz_task *task) {
     const int word = field->words ? find_word(field->words, entry->value) : CZ_UNSET;
@@ -184,7 +191,9 @@ static bool read_path(const cz_field *field, const cz_ini_entry *entry, char **p
         return true;
     }
     *path = entry->whole ? find_path(entry->whole, entry->origin) : NULL;
-    bool (*exists)(const char *) = field->folder ? cz_is_folder : cz_is_file;
+    bool (*exists)(const char *) = field->folder     ? cz_is_folder
+                                   : field->numbered ? names_files
+                                                     : cz_is_file;
     if (!*path || !exists(*path)) {
         free(*path);
         *path = find_path(entry->value, entry->origin);

@@ -28,6 +28,7 @@ typedef struct cz_field {
     cz_field_type type;
     bool in_thousands;        // its usual values are, so that 2.400 may mean two things
     bool folder;              // a path is that of a folder
+    bool numbered;            // or may stand for numbered files
     bool made_up;             // a text that names nothing else
     double none;              // what the word "none" stands for; 0 if it is not allowed
     const char *const *words; // ends with NULL; a path may have some in its place

@@ -45,7 +45,7 @@ static const cz_field SCENE_FIELDS[] = {
 
 #define RECORD cz_scene_body
 static const cz_field BODY_FIELDS[] = {
-    ROW("model", PATH, model, .rivals = {"shape", "dimensions"}),
+    ROW("model", PATH, model, .numbered = true, .rivals = {"shape", "dimensions"}),
     ROW("shape", WORD, shape, .words = SHAPES, .rivals = {"model"}),
     ROW("dimensions", VECTOR, dimensions, RANGE(0, 1e6), .unit = "metres", .rivals = {"model"}),
     ROW("size", NUMBER, size, LENGTH, .rivals = {"scale"}),

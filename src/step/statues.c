@@ -66,13 +66,13 @@ static cz_vec3 *tet_centres(const cz_tetmesh *mesh) {
 }
 
 // For each tet of the posed mesh, the body's own tet in the same part of it, with its regions and
-// paint.
+// paint. A mesh sequence has no such parts, so there it is the one in the same place.
 static int *find_sources(const cz_world_body *body, const cz_surface *posed,
                          const cz_tetmesh *mesh) {
     cz_vec3 *centres = tet_centres(mesh), *own = tet_centres(body->proxy);
     int *anchors = find_nearest(posed->points.data, posed->points.count, centres, mesh->tets.count);
     cz_vec3 *outward = cz_surface_volume_gradients(body->skin);
-    for (int t = 0; t < mesh->tets.count; t++)
+    for (int t = 0; body->animation->takes.count == 0 && t < mesh->tets.count; t++)
         centres[t] =
             cz_add_scaled(body->skin->points.data[anchors[t]], cz_normalize(outward[anchors[t]]),
                           -cz_distance(centres[t], posed->points.data[anchors[t]]));
@@ -143,9 +143,8 @@ bool cz_world_stiffen(cz_world *world, int body, cz_task *task) {
     if (made.parent < 0 || state->settings->solver == CZ_SOLVER_STATIC)
         return true;
     const double start = cz_seconds();
-    const cz_surface *skin = state->geometry.skin;
     cz_vec3 *points, *velocities;
-    cz_figure_points(world, body, &points, &velocities);
+    const cz_surface *skin = cz_figure_points(world, body, &points, &velocities);
     made.motion = mean_motion(skin, points, velocities);
     const cz_motion moved =
         cz_path_motion(state->paths.data, state->start.translation, world->time);
@@ -266,9 +265,8 @@ bool cz_world_stiffen_struck(cz_world *world, const cz_rigid_step *step, bool *s
 }
 
 void cz_world_fling_limbs(cz_world *world, int body) {
-    const cz_surface *skin = world->bodies.data[body].geometry.skin;
     cz_vec3 *points, *velocities;
-    cz_figure_points(world, body, &points, &velocities);
+    const cz_surface *skin = cz_figure_points(world, body, &points, &velocities);
     const cz_motion whole = mean_motion(skin, points, velocities);
     for (int id = 0; id < world->fragments.count; id++) {
         const cz_fragment *piece = &world->fragments.data[id];

@@ -173,9 +173,9 @@ static bool store_frame(cz_world *world, cz_task *task) {
         return false;
     cz_push(&world->report->frames, frame);
     cz_world_show_debris(world);
-    cz_world_show_figures(world);
     cz_world_show_films(world);
-    return cz_world_show_deforming(world, task) && cz_world_show_rods(world, task) &&
+    return cz_world_show_figures(world, task) && cz_world_show_deforming(world, task) &&
+           cz_world_show_rods(world, task) &&
            cz_world_show_crusts(world, world->report->frames.count, task) &&
            cz_cache_end_frame(world->cache, task);
 }

@@ -14,10 +14,12 @@ static const double FINEST_SPACING = 0.012;
 
 typedef struct figure {
     int body, shown; // the fragment that shows it; -1 once it has ended
+    int take;        // of its mesh sequence
     cz_patch_array patches;
     cz_int_array ids; // the fragment of each patch, and those that are spare
 
     // These follow from the body, and are never archived.
+    cz_animation of_take;
     cz_surface surface; // that the patches divide
     cz_animation animation;
     double *depths;
@@ -27,10 +29,37 @@ typedef struct cz_figures {
     CZ_ARRAY(figure) list;
 } cz_figures;
 
+static const cz_surface *skin_of(const figure *one, const cz_body_state *body) {
+    const cz_animation *animation = body->geometry.animation;
+    return animation->takes.count > 0 ? &animation->takes.data[one->take].skin
+                                      : body->geometry.skin;
+}
+
+static const cz_animation *shapes_of(const figure *one, const cz_body_state *body) {
+    return body->geometry.animation->takes.count > 0 ? &one->of_take : body->geometry.animation;
+}
+
+static figure *figure_of(const cz_world *world, int body) {
+    for (int i = 0; world->figures && i < world->figures->list.count; i++)
+        if (world->figures->list.data[i].body == body)
+            return &world->figures->list.data[i];
+    return NULL;
+}
+
+static void free_geometry(figure *one) {
+    cz_patches_free(&one->patches);
+    cz_surface_free(&one->surface);
+    cz_animation_free(&one->animation);
+    cz_animation_free(&one->of_take);
+    free(one->depths);
+}
+
 static void prepare(figure *one, const cz_body_state *body) {
+    if (body->geometry.animation->takes.count > 0)
+        one->of_take = cz_animation_of_take(body->geometry.animation, one->take);
     cz_int_array kept = {0};
-    one->surface = cz_thin_out(body->geometry.skin, FINEST_SPACING * body->size, &kept);
-    one->animation = cz_animation_of_points(body->geometry.animation, &kept);
+    one->surface = cz_thin_out(skin_of(one, body), FINEST_SPACING * body->size, &kept);
+    one->animation = cz_animation_of_points(shapes_of(one, body), &kept);
     one->depths = cz_patch_depths(&one->surface);
     cz_array_free(&kept);
 }
@@ -63,15 +92,18 @@ static cz_motion carrier_motion(const cz_world *world, const cz_body_state *body
 }
 
 // They are those of the last sample's time, since the animation may just have ended.
-void cz_figure_points(const cz_world *world, int body, cz_vec3 **points, cz_vec3 **velocities) {
-    const double step = sample_time(world), before = cz_max(0, world->time - step);
-    const cz_animation *animation = world->geometry[body].animation;
+const cz_surface *cz_figure_points(const cz_world *world, int body, cz_vec3 **points,
+                                   cz_vec3 **velocities) {
+    const figure *one = figure_of(world, body);
+    const cz_animation *animation = shapes_of(one, &world->bodies.data[body]);
+    const double step = sample_time(world), before = cz_max(animation->start, world->time - step);
     *points = points_at(world, body, animation, world->time);
     *velocities = points_at(world, body, animation, before + step);
     cz_vec3 *earlier = points_at(world, body, animation, before);
     for (int i = 0; i < animation->point_count; i++)
         (*velocities)[i] = cz_scale(cz_sub((*velocities)[i], earlier[i]), 1 / step);
     free(earlier);
+    return skin_of(one, &world->bodies.data[body]);
 }
 
 // Bars and joints are laid once, in a shape that does not change.
@@ -91,24 +123,31 @@ static bool check_structure(const cz_scene *scene, int body, cz_task *task) {
     return true;
 }
 
-bool cz_world_add_figure(cz_world *world, int body, cz_task *task) {
-    if (!check_structure(world->scene, body, task))
-        return false;
-    const cz_surface *skin = world->bodies.data[body].geometry.skin;
-    cz_fragment_record record = {.body = body,
-                                 .parent = -1,
+// Adds the fragment that shows its skin.
+static bool add_shown(cz_world *world, figure *one, cz_task *task) {
+    const cz_body_state *body = &world->bodies.data[one->body];
+    const cz_surface *skin = skin_of(one, body);
+    cz_fragment_record record = {.body = one->body,
+                                 .parent = one->shown,
                                  .surface = *skin,
                                  .volume = cz_surface_is_closed(skin) ? cz_surface_volume(skin) : 0,
                                  .centre = cz_box_centre(cz_surface_bounds(skin))};
-    for (int t = 0; t < world->bodies.data[body].geometry.proxy->tets.count; t++)
+    for (int t = 0; one->take == 0 && t < body->geometry.proxy->tets.count; t++)
         cz_push(&record.tets, t);
     const bool ok = cz_world_add_shown(world, &record, task);
     cz_array_free(&record.tets);
+    one->shown = record.id;
+    prepare(one, body);
+    return ok;
+}
+
+bool cz_world_add_figure(cz_world *world, int body, cz_task *task) {
+    if (!check_structure(world->scene, body, task))
+        return false;
     if (!world->figures)
         world->figures = cz_new(cz_figures, 1);
-    cz_push(&world->figures->list, (figure){.body = body, .shown = record.id});
-    prepare(&world->figures->list.data[world->figures->list.count - 1], &world->bodies.data[body]);
-    return ok;
+    cz_push(&world->figures->list, (figure){.body = body, .shown = -1});
+    return add_shown(world, figure_of(world, body), task);
 }
 
 // Its shape stays, since finite elements may have borrowed it.
@@ -266,13 +305,12 @@ void cz_world_steer_figures(cz_world *world, double time) {
 // Its motion is that of its carrier and of the mean of its points, and all else is in its bend.
 static void show_figure(cz_world *world, const figure *one) {
     const cz_body_state *body = &world->bodies.data[one->body];
-    const cz_surface *skin = body->geometry.skin;
+    const cz_surface *skin = skin_of(one, body);
     const int count = skin->points.count;
     cz_bend bend = {0};
     cz_resize(&bend.offsets, count);
     cz_resize(&bend.velocities, count);
-    cz_animation_shape(body->geometry.animation, world->time, bend.offsets.data,
-                       bend.velocities.data);
+    cz_animation_shape(shapes_of(one, body), world->time, bend.offsets.data, bend.velocities.data);
     cz_vec3 shift = {0, 0, 0}, velocity = {0, 0, 0};
     for (int i = 0; i < count; i++) {
         bend.offsets.data[i] = cz_sub(bend.offsets.data[i], skin->points.data[i]);
@@ -291,17 +329,30 @@ static void show_figure(cz_world *world, const figure *one) {
     cz_bend_free(&bend);
 }
 
-void cz_world_show_figures(cz_world *world) {
-    for (int i = 0; world->figures && i < world->figures->list.count; i++)
-        if (world->figures->list.data[i].shown >= 0)
-            show_figure(world, &world->figures->list.data[i]);
+// On each frame of a mesh sequence a new fragment shows it, and new patches are made.
+static bool change_take(cz_world *world, figure *one, cz_task *task) {
+    if (world->time == 0 || one->take + 1 >= world->geometry[one->body].animation->takes.count)
+        return true;
+    cz_world_retire_fragment(world, one->shown);
+    world->fragments.data[one->shown].volume = 0; // nothing has broken off
+    free_geometry(one);
+    one->take++;
+    if (!add_shown(world, one, task))
+        return false;
+    show_figure(world, one);
+    return true;
 }
 
-static figure *figure_of(const cz_world *world, int body) {
-    for (int i = 0; world->figures && i < world->figures->list.count; i++)
-        if (world->figures->list.data[i].body == body)
-            return &world->figures->list.data[i];
-    return NULL;
+bool cz_world_show_figures(cz_world *world, cz_task *task) {
+    for (int i = 0; world->figures && i < world->figures->list.count; i++) {
+        figure *one = &world->figures->list.data[i];
+        if (one->shown < 0)
+            continue;
+        show_figure(world, one);
+        if (!change_take(world, one, task))
+            return false;
+    }
+    return true;
 }
 
 int cz_figure_fragment(const cz_world *world, int body) {
@@ -322,19 +373,15 @@ void cz_world_free_figures(cz_world *world) {
     if (!world->figures)
         return;
     for (int i = 0; i < world->figures->list.count; i++) {
-        figure *one = &world->figures->list.data[i];
-        cz_patches_free(&one->patches);
-        cz_array_free(&one->ids);
-        cz_surface_free(&one->surface);
-        cz_animation_free(&one->animation);
-        free(one->depths);
+        free_geometry(&world->figures->list.data[i]);
+        cz_array_free(&world->figures->list.data[i].ids);
     }
     cz_array_free(&world->figures->list);
     free(world->figures);
 }
 
 void cz_archive_figures(cz_archive *archive, cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(figure, 192);
+    CZ_ARCHIVES_ALL_OF(figure, 320);
     if (!cz_archive_room(archive, &world->figures, 1))
         return;
     cz_archive_length(archive, &world->figures->list);
@@ -342,6 +389,7 @@ void cz_archive_figures(cz_archive *archive, cz_world *world) {
         figure *one = &world->figures->list.data[i];
         cz_archive_value(archive, &one->body);
         cz_archive_value(archive, &one->shown);
+        cz_archive_value(archive, &one->take);
         cz_archive_array(archive, &one->ids);
         if (archive->restoring)
             prepare(one, &world->bodies.data[one->body]);

@@ -13,12 +13,14 @@ void cz_archive_figures(cz_archive *archive, cz_world *world);
 // Gives their patches the velocities that bring them to their places at `time`, the next sample's.
 void cz_world_steer_figures(cz_world *world, double time);
 // Stores their shapes, at the time of a frame.
-void cz_world_show_figures(cz_world *world);
+bool cz_world_show_figures(cz_world *world, cz_task *task);
 
 // The fragment that shows the body, or -1 if it is no figure now.
 int cz_figure_fragment(const cz_world *world, int body);
-// Where the points of its skin are now, in the world, and how they move. The caller frees both.
-void cz_figure_points(const cz_world *world, int body, cz_vec3 **points, cz_vec3 **velocities);
+// Returns its present skin. Sets where the points of that are, in the world, and how they move. The
+// caller frees both.
+const cz_surface *cz_figure_points(const cz_world *world, int body, cz_vec3 **points,
+                                   cz_vec3 **velocities);
 // Ends it, with all its fragments. The one that showed it must be given children.
 void cz_world_end_figure(cz_world *world, int body);
 

@@ -61,6 +61,14 @@ class Directing(BakingCase):
                         1e-4)
         numpy.testing.assert_allclose(self.centre_on(16, still), (0, 2, 1), atol=1e-4)
 
+    def test_a_collider_that_is_remeshed_on_each_frame_pushes(self):
+        blob = add_box("blob", (0.4, 0.4, 0.4), solver="static")
+        key(blob, "location", {11: (0, 0, 1), 16: (0.25, 0, 1)})
+        key(blob.modifiers.new("remesh", "REMESH"), "voxel_size", {11: 0.05, 16: 0.03})
+        pushed = add_box("pushed", location=(0.3, 0, 1))
+        bake()
+        self.assertGreater(self.points_on(16, pieces_of(pushed))[:, 0].min(), 0.44)
+
     def test_shape_keys_and_scale_deform_a_body_and_a_collider(self):
         morphing = add_box("morphing", location=(0, 2, 1), release="never")
         morphing.shape_key_add()

@@ -1,6 +1,7 @@
 // Bodies that their files deform: as colliders, and until they break.
 #include "support/check.h"
 #include "support/gltf_files.h"
+#include "support/sequences.h"
 #include "support/shots.h"
 
 #define IN_SPACE "[scene]\nfloor = none\ngravity = 0 0 0\n"
@@ -120,12 +121,32 @@ TEST(a_figure_goes_free_when_it_hits_a_wall) {
     baked_shot_free(&shot);
 }
 
+TEST(a_sequence_whose_points_change_pushes_at_its_speed_and_can_break) {
+    const char *sequence = write_rolling_sequence();
+    baked_shot shot = bake_shot(IN_SPACE "frames = 10\n[body blob]\nmodel = %s\nsolver = static\n"
+                                         "material = lead\n" BALL "position = 0.8 0 0\n",
+                                sequence);
+    assert_near(bounds_on(&shot, 0, 5).high.x, 0.9, 0.01);
+    assert_near(bounds_on(&shot, 0, 10).high.x, 1.2, 0.01);
+    assert_vec3_near(shot_pieces(&shot, 0, 5)->data[0].motion.velocity, cz_v3(2.4, 0, 0), 0.1);
+    assert_near(shot_pieces(&shot, 1, 10)->data[0].motion.velocity.x, 2.6, 0.3);
+    baked_shot_free(&shot);
+    shot = bake_shot(IN_SPACE "frames = 5\n[body blob]\nmodel = %s\ntets = 600\nbreak_frame = 5\n"
+                              "debris = 0\n",
+                     sequence);
+    assert_int_equal(shot_pieces(&shot, 0, 4)->count, 1);
+    assert_true(shot_pieces(&shot, 0, 5)->count >= 6);
+    assert_near(cz_box_centre(bounds_on(&shot, 0, 5)).x, 0.4, 0.03);
+    baked_shot_free(&shot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_growing_collider_is_shown_and_pushes_at_the_speed_of_its_surface),
         cmocka_unit_test(it_pushes_cloth_and_rubber),
         cmocka_unit_test(a_figure_shatters_in_the_pose_that_it_has),
         cmocka_unit_test(a_figure_goes_free_when_it_hits_a_wall),
+        cmocka_unit_test(a_sequence_whose_points_change_pushes_at_its_speed_and_can_break),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "support/gltf_files.h"
 #include "support/masonry.h"
 #include "support/scratch_files.h"
+#include "support/sequences.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -235,6 +236,13 @@ TEST(a_bonded_wall_that_a_ball_breaks) {
                       2, 6);
 }
 
+TEST(a_mesh_sequence_that_pushes_a_ball) {
+    write_rolling_sequence();
+    resume_throughout("[body blob]\nmodel = ball_%d.obj\nsolver = static\nposition = 0 0.2 0\n" BALL
+                      "solver = rigid\nposition = 0.6 0.025 0",
+                      1, 4);
+}
+
 TEST(a_figure_that_pushes_a_ball_and_then_goes_free) {
     gltf_file file = gltf_corner();
     gltf_add(&file, GL_FLOAT, 1, "", 0, 1);
@@ -284,6 +292,7 @@ int main(void) {
         cmocka_unit_test(cloth_that_falls_on_a_soft_body),
         cmocka_unit_test(bodies_that_their_keys_carry_and_let_go),
         cmocka_unit_test(a_body_that_crumbles_in_a_wind_and_is_then_blown_up),
+        cmocka_unit_test(a_mesh_sequence_that_pushes_a_ball),
         cmocka_unit_test(a_figure_that_pushes_a_ball_and_then_goes_free),
         cmocka_unit_test(a_bonded_wall_that_a_ball_breaks),
         cmocka_unit_test(a_tempered_pane_that_dices_and_a_laminated_one_that_a_ball_tears),
