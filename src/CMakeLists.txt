@@ -11,9 +11,17 @@ add_subdirectory(reader)
 add_subdirectory(worker)
 
 # The FEM kernels may fuse multiply and add. Their wide helpers are always inlined, so the warning
-# about how such values are passed does not apply.
-set_source_files_properties(fem/kernel.c fem/rubbery.c fem/ductile.c
-  PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-Wno-psabi")
+# about how such values are passed does not apply. fem/kernel.h tells of the second copy.
+foreach(name kernel rubbery ductile)
+  set(options -ffp-contract=fast -Wno-psabi)
+  set_source_files_properties(fem/${name}.c PROPERTIES COMPILE_OPTIONS "${options}")
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$")
+    set(copy ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}_avx2.c)
+    file(CONFIGURE OUTPUT ${copy} CONTENT "#define CZ_FOR_AVX2\n#include \"fem/${name}.c\"\n")
+    set_source_files_properties(${copy} PROPERTIES COMPILE_OPTIONS "${options};-mavx2;-mfma")
+    target_sources(craze_core PRIVATE ${copy})
+  endif()
+endforeach()
 
 # The material library is compiled in, as a list of bytes that scene/library.c includes.
 set(materials_file ${PROJECT_SOURCE_DIR}/assets/materials.ini)

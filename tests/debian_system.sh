@@ -6,13 +6,17 @@ source "$(dirname "${BASH_SOURCE[0]}")/../pipeline/setup.sh"
 
 system= # the folder that `inside` enters
 
+debian_source() {
+  apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' \
+    'Created-By: Packages' | sed -n 1p
+}
+
 # bootstrap SUITE FOLDER: a bare Debian from this machine's apt source, unless it is there.
 bootstrap() {
   [ ! -d "$2" ] || return 0
   install_packages debootstrap
   local source
-  source=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' \
-    'Created-By: Packages' | sed -n 1p)
+  source=$(debian_source)
   rm -rf --one-file-system "$2.partial"
   unshare --mount debootstrap --variant=minbase "$1" "$2.partial" ${source:+"$source"}
   mv "$2.partial" "$2"

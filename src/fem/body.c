@@ -151,6 +151,14 @@ static cz_material_field copy_field(const cz_material_field *field, int tet_coun
     return copy;
 }
 
+bool cz_fem_has_avx2(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
 cz_fem_body cz_fem_body_create(const cz_tetmesh *mesh, const cz_material_field *field) {
     const int count = mesh->tets.count;
     cz_fem_body body = {.field = copy_field(field, count), .use_avx2 = cz_fem_has_avx2()};
@@ -206,6 +214,10 @@ void cz_fem_body_free(cz_fem_body *body) {
     free(body->velocities);
     cz_array_free(&body->slots);
     free(body->forces);
+}
+
+void cz_fem_step(cz_fem_body *body, bool measure) {
+    CZ_KERNEL(body, cz_fem_step)(body, measure);
 }
 
 int *cz_fem_tets_by_source(const cz_fem_body *body) {

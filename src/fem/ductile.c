@@ -60,7 +60,8 @@ CZ_WIDE cz_wide_sym3 flow(cz_large_tets *tets, cz_wide_sym3 deviator) {
     return cz_wide_sym3_mix(one, deviator, -one, *stored);
 }
 
-CZ_WIDE void send_dilation(const cz_large_job *job, int begin, int end) {
+static void send_dilation(void *context, int begin, int end) {
+    const cz_large_job *job = context;
     const cz_fem_body *body = job->body;
     const cz_wide *displacements = cz_wide_at(body->displacements);
     for (int index = begin; index < end; index++) {
@@ -79,7 +80,8 @@ CZ_WIDE void send_dilation(const cz_large_job *job, int begin, int end) {
 }
 
 // Each node replies, over K, with its mean stress and its energy; and with its damage and flow.
-CZ_WIDE void press_nodes(const cz_large_job *job, int begin, int end) {
+static void press_nodes(void *context, int begin, int end) {
+    const cz_large_job *job = context;
     const cz_fem_body *body = job->body;
     for (int index = begin; index < end; index++) {
         cz_large_nodes *nodes = &body->large->nodes[index];
@@ -143,7 +145,8 @@ CZ_WIDE cz_tearing tearing_of(cz_large_tets *tets, cz_wide_sym3 elastic, cz_wide
                         largest, elongation};
 }
 
-CZ_WIDE void add_forces(const cz_large_job *job, int begin, int end) {
+static void add_forces(void *context, int begin, int end) {
+    const cz_large_job *job = context;
     const cz_fem_body *body = job->body;
     const cz_wide *displacements = cz_wide_at(body->displacements);
     for (int index = begin; index < end; index++) {
@@ -191,14 +194,10 @@ CZ_WIDE void add_forces(const cz_large_job *job, int begin, int end) {
     }
 }
 
-CZ_COMPILE_KERNEL(send_dilation)
-CZ_COMPILE_KERNEL(press_nodes)
-CZ_COMPILE_KERNEL(add_forces)
-
-void cz_ductile_add_forces(cz_large_job *job) {
+void CZ_THIS_WIDTH(cz_ductile_add_forces)(cz_large_job *job) {
     const cz_fem_body *body = job->body;
-    cz_for_patches(body, CZ_KERNEL(body, send_dilation), job);
-    cz_parallel_for(cz_blocks_for(body->nodes.count), CZ_NODES_PER_RANGE / CZ_LANES,
-                    CZ_KERNEL(body, press_nodes), job);
-    cz_for_patches(body, CZ_KERNEL(body, add_forces), job);
+    cz_for_patches(body, send_dilation, job);
+    cz_parallel_for(cz_blocks_for(body->nodes.count), CZ_NODES_PER_RANGE / CZ_LANES, press_nodes,
+                    job);
+    cz_for_patches(body, add_forces, job);
 }

@@ -95,9 +95,9 @@ typedef struct batch {
     cz_wide tensions[BATCH];      // V times the tensile stress
 } batch;
 
-// Fetching a block from memory takes about as long as its arithmetic. To overlap the two, a body
-// too large for the caches asks for its next batch evenly over the passes.
-enum { CACHED_TETS = 40000, LINE = 64, BLOCK_LINES = sizeof(cz_tet_block) / LINE, EARLY_LINES = 6 };
+// Fetching a block from memory takes about as long as its arithmetic. To overlap the two, the next
+// batch is asked for evenly over the passes.
+enum { LINE = 64, BLOCK_LINES = sizeof(cz_tet_block) / LINE, EARLY_LINES = 6 };
 
 CZ_WIDE void prefetch(const batch *work, int block, int from_line, int to_line) {
     if (!work->next)
@@ -113,7 +113,8 @@ CZ_WIDE void take_materials(const step_job *job, int block, batch *work) {
 }
 
 // Each sheet needs its partners' strains, so these come first.
-CZ_WIDE void find_membranes(const step_job *job, int begin, int end) {
+static void find_membranes(void *context, int begin, int end) {
+    const step_job *job = context;
     const cz_fem_body *body = job->body;
     const cz_wide *displacements = cz_wide_at(body->displacements);
     moduli m = moduli_of(materials_of(body, begin), job->rate);
@@ -184,7 +185,8 @@ CZ_WIDE void measure_tensions(const step_job *job, batch *work) {
     }
 }
 
-CZ_WIDE void add_forces(const step_job *job, int begin, int end) {
+static void add_forces(void *context, int begin, int end) {
+    const step_job *job = context;
     static const cz_wide EVEN_GAUGES[4] = {{1, 1, 1, 1}, {1, 1, 1, 1}, {1, 1, 1, 1}, {1, 1, 1, 1}};
     const cz_tet_block *blocks = job->body->blocks;
     cz_wide *forces = cz_wide_at(job->body->forces);
@@ -195,9 +197,7 @@ CZ_WIDE void add_forces(const step_job *job, int begin, int end) {
         const int count = cz_min_int(BATCH, end - first);
         work.first = first;
         work.count = count;
-        work.next = tets > CACHED_TETS && (first + 2 * BATCH) * CZ_LANES <= tets
-                        ? &blocks[first + BATCH]
-                        : NULL;
+        work.next = (first + 2 * BATCH) * CZ_LANES <= tets ? &blocks[first + BATCH] : NULL;
         find_stresses(job, &work);
         if (job->measure)
             measure_tensions(job, &work);
@@ -215,7 +215,8 @@ CZ_WIDE void add_forces(const step_job *job, int begin, int end) {
     }
 }
 
-CZ_WIDE void move_nodes(const step_job *job, int begin, int end) {
+static void move_nodes(void *context, int begin, int end) {
+    const step_job *job = context;
     const cz_fem_body *body = job->body;
     cz_wide *displacements = cz_wide_at(body->displacements),
             *velocities = cz_wide_at(body->velocities), *forces = cz_wide_at(body->forces);
@@ -237,27 +238,15 @@ CZ_WIDE void move_nodes(const step_job *job, int begin, int end) {
     }
 }
 
-CZ_COMPILE_KERNEL(find_membranes)
-CZ_COMPILE_KERNEL(add_forces)
-CZ_COMPILE_KERNEL(move_nodes)
-
-bool cz_fem_has_avx2(void) {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#else
-    return false;
-#endif
-}
-
-void cz_fem_step(cz_fem_body *body, bool measure) {
+void CZ_THIS_WIDTH(cz_fem_step)(cz_fem_body *body, bool measure) {
     step_job job = {body, 1 / body->time_step, measure};
     if (body->walls) {
         cz_walls_follow_cracks(body);
-        cz_for_patches(body, CZ_KERNEL(body, find_membranes), &job);
+        cz_for_patches(body, find_membranes, &job);
     }
     if (body->large)
         cz_large_add_forces(body, job.rate, measure);
     else
-        cz_for_patches(body, CZ_KERNEL(body, add_forces), &job);
-    cz_parallel_for(body->nodes.count, CZ_NODES_PER_RANGE, CZ_KERNEL(body, move_nodes), &job);
+        cz_for_patches(body, add_forces, &job);
+    cz_parallel_for(body->nodes.count, CZ_NODES_PER_RANGE, move_nodes, &job);
 }

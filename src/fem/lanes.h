@@ -1,29 +1,13 @@
 // What the kernels of all elements share: moving a block of tets between the body's arrays and wide
-// registers, and the choice of instruction set.
+// registers.
 #ifndef CZ_FEM_LANES_H
 #define CZ_FEM_LANES_H
 
 #include "base/parallel.h"
-#include "fem/body.h"
+#include "fem/kernel.h"
 #include "fem/wide.h"
 
 #include <stddef.h>
-
-#ifdef __x86_64__
-#define CZ_AVX2 __attribute__((target("avx2,fma")))
-#else
-#define CZ_AVX2
-#endif
-
-// Compiles a CZ_WIDE range function twice, for CZ_KERNEL to choose from.
-#define CZ_COMPILE_KERNEL(function)                                                                \
-    static void function##_portable(void *job, int begin, int end) {                               \
-        function(job, begin, end);                                                                 \
-    }                                                                                              \
-    CZ_AVX2 static void function##_avx2(void *job, int begin, int end) {                           \
-        function(job, begin, end);                                                                 \
-    }
-#define CZ_KERNEL(body, function) ((body)->use_avx2 ? function##_avx2 : function##_portable)
 
 static inline int cz_blocks_for(int count) {
     return (count + CZ_LANES - 1) / CZ_LANES;

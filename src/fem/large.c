@@ -2,6 +2,7 @@
 #include "fem/large.h"
 
 #include "fem/element.h"
+#include "fem/kernel.h"
 #include "fem/sheet.h"
 #include "fem/stabilisation.h"
 #include "fem/time_step.h"
@@ -243,9 +244,9 @@ void cz_large_add_forces(cz_fem_body *body, double rate, bool measure) {
     if (body->sheet)
         cz_sheet_add_forces(&job);
     else if (body->field.element == CZ_DUCTILE)
-        cz_ductile_add_forces(&job);
+        CZ_KERNEL(body, cz_ductile_add_forces)(&job);
     else
-        cz_rubbery_add_forces(&job);
+        CZ_KERNEL(body, cz_rubbery_add_forces)(&job);
     if (measure || changed)
         body->large->frequencies = bound_frequencies(body);
 }

@@ -43,7 +43,7 @@ CZ_WIDE cz_wide_vec3 cz_receive_at_nodes(const cz_fem_body *body, int block, ptr
     cz_wide_transpose(lanes);
     const cz_wide weight = *cz_wide_at(body->large->nodes[block].weight);
     return cz_wide_scale((cz_wide_vec3){lanes[0], lanes[1], lanes[2]},
-                         1 / cz_wide_select(weight > 0, weight, cz_wide_of(1)));
+                         1 / cz_wide_select(cz_wide_positive(weight), weight, cz_wide_of(1)));
 }
 
 typedef struct cz_reply {
@@ -78,7 +78,8 @@ CZ_WIDE cz_reply cz_receive_at_tets(const cz_tet_block *block, const cz_wide *re
 CZ_WIDE cz_wide cz_update_swelling(cz_large_nodes *nodes, cz_wide dilation) {
     cz_wide *slack = cz_wide_at(nodes->slack), *swelling = cz_wide_at(nodes->swelling);
     const cz_wide before = *swelling;
-    *slack = cz_wide_select(*cz_wide_at(nodes->regrouped) > 0, dilation - before, *slack);
+    *slack =
+        cz_wide_select(cz_wide_positive(*cz_wide_at(nodes->regrouped)), dilation - before, *slack);
     *swelling = dilation - *slack;
     *cz_wide_at(nodes->regrouped) = (cz_wide){0};
     return *swelling - before;
@@ -108,7 +109,7 @@ CZ_WIDE void cz_gauge_peaks(const cz_fem_body *body, int block, cz_wide tension,
     cz_wide stress = tension;
     if (body->field.element == CZ_DUCTILE) {
         const cz_wide_sym3 shear = cz_wide_deviator(*(cz_wide_sym3 *)gauges->stress);
-        stress = cz_wide_select(*cz_wide_at(gauges->cracks) > 0, tension,
+        stress = cz_wide_select(cz_wide_positive(*cz_wide_at(gauges->cracks)), tension,
                                 cz_wide_sqrt(1.5 * cz_wide_sym3_square(shear)));
     }
     cz_wide *peak_stress = cz_wide_at(gauges->peak_stress),
@@ -130,7 +131,7 @@ CZ_WIDE cz_wide cz_gauge_failure(const cz_fem_body *body, int block, cz_wide_sym
     const cz_wide principal = cz_wide_tension(stress);
     const cz_wide by_stress = cracks * principal, by_strain = tears * tearing.largest;
     cz_gauge_peaks(body, block, principal, tearing.strain);
-    const cz_wide_mask stressed = by_stress > by_strain;
+    const cz_wide_mask stressed = cz_wide_less(by_strain, by_stress);
     *(cz_wide_sym3 *)gauges->failure_stress =
         cz_wide_sym3_mix(cz_wide_select(stressed, cracks, zero), stress,
                          cz_wide_select(stressed, zero, tears), tearing.tensor);

@@ -66,7 +66,9 @@ typedef struct cz_large_job {
     bool measure;
 } cz_large_job;
 
-void cz_rubbery_add_forces(cz_large_job *job);
-void cz_ductile_add_forces(cz_large_job *job);
+void cz_rubbery_add_forces_portable(cz_large_job *job);
+void cz_rubbery_add_forces_avx2(cz_large_job *job);
+void cz_ductile_add_forces_portable(cz_large_job *job);
+void cz_ductile_add_forces_avx2(cz_large_job *job);
 
 #endif

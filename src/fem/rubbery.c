@@ -17,7 +17,8 @@ static const double SLACK_KEPT = 0.98;
 // A few tets at the tip of a tear would otherwise shorten the step a hundredfold.
 static const double FADING_AREAS = 12;
 
-CZ_WIDE void send_deformation(const cz_large_job *job, int begin, int end) {
+static void send_deformation(void *context, int begin, int end) {
+    const cz_large_job *job = context;
     const cz_fem_body *body = job->body;
     const cz_wide *displacements = cz_wide_at(body->displacements);
     cz_wide *sums = cz_wide_at(body->large->sums);
@@ -84,7 +85,8 @@ CZ_WIDE response resist_swelling(cz_large_nodes *nodes, cz_wide_mat3 f, double r
 }
 
 // Each node replies, over mu, with its stress less alpha F; and with alpha and its energy.
-CZ_WIDE void stress_nodes(const cz_large_job *job, int begin, int end) {
+static void stress_nodes(void *context, int begin, int end) {
+    const cz_large_job *job = context;
     const cz_fem_body *body = job->body;
     cz_wide *replies = cz_wide_at(body->large->replies);
     for (int index = begin; index < end; index++) {
@@ -115,7 +117,8 @@ CZ_WIDE cz_tearing tearing_of(cz_wide_sym3 green) {
     return (cz_tearing){cz_wide_sym3_scale(green, factor), largest * factor, largest * factor};
 }
 
-CZ_WIDE void add_forces(const cz_large_job *job, int begin, int end) {
+static void add_forces(void *context, int begin, int end) {
+    const cz_large_job *job = context;
     const cz_fem_body *body = job->body;
     const cz_wide *displacements = cz_wide_at(body->displacements),
                   *replies = cz_wide_at(body->large->replies);
@@ -144,8 +147,8 @@ CZ_WIDE void add_forces(const cz_large_job *job, int begin, int end) {
             *cz_wide_at(gauges->energy) =
                 mu * (node_energy + alpha * cz_wide_trace(green) + 0.5 * crushing * crushing);
             *cz_wide_at(gauges->stiffening) = cz_wide_select(
-                crushing < 0, *cz_wide_at(gauges->shear_share) * cz_face_growth(block, cofactors),
-                crushing);
+                cz_wide_positive(-crushing),
+                *cz_wide_at(gauges->shear_share) * cz_face_growth(block, cofactors), crushing);
             tension = cz_gauge_failure(body, index,
                                        cz_wide_symmetric_part(cz_wide_multiply(cz_wide_flip(f), p)),
                                        tearing_of(green));
@@ -155,14 +158,10 @@ CZ_WIDE void add_forces(const cz_large_job *job, int begin, int end) {
     }
 }
 
-CZ_COMPILE_KERNEL(send_deformation)
-CZ_COMPILE_KERNEL(stress_nodes)
-CZ_COMPILE_KERNEL(add_forces)
-
-void cz_rubbery_add_forces(cz_large_job *job) {
+void CZ_THIS_WIDTH(cz_rubbery_add_forces)(cz_large_job *job) {
     const cz_fem_body *body = job->body;
-    cz_for_patches(body, CZ_KERNEL(body, send_deformation), job);
-    cz_parallel_for(cz_blocks_for(body->nodes.count), CZ_NODES_PER_RANGE / CZ_LANES,
-                    CZ_KERNEL(body, stress_nodes), job);
-    cz_for_patches(body, CZ_KERNEL(body, add_forces), job);
+    cz_for_patches(body, send_deformation, job);
+    cz_parallel_for(cz_blocks_for(body->nodes.count), CZ_NODES_PER_RANGE / CZ_LANES, stress_nodes,
+                    job);
+    cz_for_patches(body, add_forces, job);
 }

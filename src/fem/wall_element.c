@@ -15,7 +15,6 @@ static const double LEAST_MEMBRANE = 0.01, LEAST_GAUGE = 1e-3;
 static void load_lane(cz_wall_block *block, int lane, const cz_wall *wall, double volume) {
     const double flatness = cz_square(cz_min(1, wall->thickness / wall->edge));
     const double soft = cz_min(CORE_STRETCH * cz_square(flatness), flatness);
-    block->any = true;
     block->share[lane] = wall->share;
     for (int axis = 0; axis < 3; axis++)
         block->normal[axis][lane] = cz_axis(wall->normal, axis);
@@ -37,6 +36,7 @@ cz_wall_state *cz_wall_state_create(const cz_fem_body *body, const cz_wall *wall
     cz_wall_state *state = cz_new(cz_wall_state, 1);
     state->block_count = (count + CZ_LANES - 1) / CZ_LANES;
     state->blocks = cz_enlarge_aligned(NULL, 0, state->block_count, sizeof *state->blocks);
+    state->in_wall = cz_new(bool, state->block_count);
     state->membranes =
         cz_enlarge_aligned(NULL, 0, 2 * CZ_LANES * state->block_count, sizeof *state->membranes);
     state->node_count = body->mesh.nodes.count;
@@ -53,6 +53,7 @@ cz_wall_state *cz_wall_state_create(const cz_fem_body *body, const cz_wall *wall
             continue;
         const cz_wall *wall = &walls[body->source_tets[tet]];
         load_lane(block, lane, wall, volume);
+        state->in_wall[tet / CZ_LANES] = true;
         for (int i = 0; i < CZ_WALL_LINKS; i++) {
             if (wall->partners[i] < 0 ||
                 cz_fem_material(body, tets[wall->partners[i]]) != cz_fem_material(body, tet))
@@ -70,6 +71,7 @@ void cz_wall_state_destroy(cz_wall_state *state) {
     if (!state)
         return;
     free(state->blocks);
+    free(state->in_wall);
     free(state->membranes);
     free(state);
 }

@@ -26,12 +26,12 @@ typedef struct cz_wall_block {
     double sheet[CZ_LANES];     // its share, if it has a sheet
     double gauges[4][CZ_LANES]; // see cz_fem_gauged_volume; over its volume
     int partners[CZ_WALL_LINKS][CZ_LANES];
-    bool any; // of its tets is in a wall
 } cz_wall_block;
 
 typedef struct cz_wall_state {
     int block_count; // tets that come later are solid
     cz_wall_block *blocks;
+    bool *in_wall; // by block: any of its tets is. It lies apart, so that asking fetches no block.
     cz_padded *membranes; // two for each tet: its M in this step, with the damping
     int node_count;       // when the links were last checked
 } cz_wall_state;
@@ -45,8 +45,8 @@ void cz_walls_follow_cracks(cz_fem_body *body);
 // NULL if all the tets of that block are solid.
 static inline const cz_wall_block *cz_wall_block_at(const cz_fem_body *body, int block) {
     const cz_wall_state *state = body->walls;
-    return state && block < state->block_count && state->blocks[block].any ? &state->blocks[block]
-                                                                           : NULL;
+    return state && block < state->block_count && state->in_wall[block] ? &state->blocks[block]
+                                                                        : NULL;
 }
 static inline double cz_fem_wall_share(const cz_fem_body *body, int tet) {
     const cz_wall_block *block = cz_wall_block_at(body, tet / CZ_LANES);

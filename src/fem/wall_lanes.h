@@ -47,13 +47,13 @@ CZ_WIDE cz_wide_sym3 cz_mix_membranes(const cz_wall_block *wall, const cz_wide *
 #pragma GCC unroll 4
     for (int lane = 0; lane < CZ_LANES; lane++) {
         const cz_wide *own = &membranes[2 * ((ptrdiff_t)block * CZ_LANES + lane)];
-        first[lane] = own[0] * wall->own[lane];
-        second[lane] = own[1] * wall->own[lane];
+        first[lane] = own[0] * cz_wide_of(wall->own[lane]);
+        second[lane] = own[1] * cz_wide_of(wall->own[lane]);
 #pragma GCC unroll 3
         for (int i = 0; i < CZ_WALL_LINKS; i++) {
             const cz_wide *other = &membranes[2 * (ptrdiff_t)wall->partners[i][lane]];
-            first[lane] += other[0] * wall->links[i][lane];
-            second[lane] += other[1] * wall->links[i][lane];
+            first[lane] += other[0] * cz_wide_of(wall->links[i][lane]);
+            second[lane] += other[1] * cz_wide_of(wall->links[i][lane]);
         }
     }
     cz_wide_transpose(first);

@@ -1,12 +1,11 @@
-// Four doubles at once. The compiler turns these into AVX2 in a function that targets it, and into
-// whatever the baseline CPU has elsewhere, so a kernel is written once.
+// Four doubles at once: one register of AVX2, or two of SSE2 or NEON. A kernel is written once in
+// these, and compiled for each width.
 #ifndef CZ_FEM_WIDE_H
 #define CZ_FEM_WIDE_H
 
 #include <math.h>
 #include <stdint.h>
 
-// Inlining is what gives a function its caller's instruction set.
 #define CZ_WIDE static inline __attribute__((always_inline))
 
 typedef double cz_wide __attribute__((vector_size(32), aligned(32), may_alias));
@@ -29,24 +28,14 @@ CZ_WIDE cz_wide *cz_wide_at(void *address) {
     return address;
 }
 
+#ifdef __AVX2__
+
 CZ_WIDE cz_wide cz_wide_of(double value) {
     return (cz_wide){value, value, value, value};
 }
 
-CZ_WIDE cz_wide cz_wide_select(cz_wide_mask condition, cz_wide yes, cz_wide no) {
-    return (cz_wide)(((cz_wide_mask)yes & condition) | ((cz_wide_mask)no & ~condition));
-}
-
-CZ_WIDE cz_wide cz_wide_max(cz_wide a, cz_wide b) {
-    return cz_wide_select(a > b, a, b);
-}
-
-CZ_WIDE cz_wide cz_wide_min(cz_wide a, cz_wide b) {
-    return cz_wide_select(a < b, a, b);
-}
-
-CZ_WIDE cz_wide cz_wide_sqrt(cz_wide a) {
-    return (cz_wide){sqrt(a[0]), sqrt(a[1]), sqrt(a[2]), sqrt(a[3])};
+CZ_WIDE cz_wide_mask cz_wide_less(cz_wide a, cz_wide b) {
+    return a < b;
 }
 
 CZ_WIDE void cz_wide_transpose(cz_wide rows[4]) {
@@ -58,6 +47,61 @@ CZ_WIDE void cz_wide_transpose(cz_wide rows[4]) {
     rows[1] = __builtin_shufflevector(odd_01, odd_23, 0, 1, 4, 5);
     rows[2] = __builtin_shufflevector(even_01, even_23, 2, 3, 6, 7);
     rows[3] = __builtin_shufflevector(odd_01, odd_23, 2, 3, 6, 7);
+}
+
+#else
+
+// GCC halves arithmetic by itself, but would compare and shuffle one lane at a time.
+typedef double cz_narrow __attribute__((vector_size(16)));
+typedef union cz_halves {
+    cz_wide whole;
+    cz_narrow half[2];
+} cz_halves;
+
+CZ_WIDE cz_wide cz_wide_of(double value) {
+    return (cz_halves){.half = {{value, value}, {value, value}}}.whole;
+}
+
+CZ_WIDE cz_wide_mask cz_wide_less(cz_wide a, cz_wide b) {
+    const cz_halves x = {a}, y = {b},
+                    less = {.half = {(cz_narrow)(x.half[0] < y.half[0]),
+                                     (cz_narrow)(x.half[1] < y.half[1])}};
+    return (cz_wide_mask)less.whole;
+}
+
+CZ_WIDE void cz_wide_transpose(cz_wide rows[4]) {
+    const cz_halves a = {rows[0]}, b = {rows[1]}, c = {rows[2]}, d = {rows[3]};
+#define CZ_COLUMN(k, lane)                                                                         \
+    (cz_halves){.half = {__builtin_shufflevector(a.half[k], b.half[k], lane, 2 + (lane)),          \
+                         __builtin_shufflevector(c.half[k], d.half[k], lane, 2 + (lane))}}         \
+        .whole
+    rows[0] = CZ_COLUMN(0, 0);
+    rows[1] = CZ_COLUMN(0, 1);
+    rows[2] = CZ_COLUMN(1, 0);
+    rows[3] = CZ_COLUMN(1, 1);
+#undef CZ_COLUMN
+}
+
+#endif
+
+CZ_WIDE cz_wide_mask cz_wide_positive(cz_wide a) {
+    return cz_wide_less((cz_wide){0}, a);
+}
+
+CZ_WIDE cz_wide cz_wide_select(cz_wide_mask condition, cz_wide yes, cz_wide no) {
+    return (cz_wide)(((cz_wide_mask)yes & condition) | ((cz_wide_mask)no & ~condition));
+}
+
+CZ_WIDE cz_wide cz_wide_max(cz_wide a, cz_wide b) {
+    return cz_wide_select(cz_wide_less(b, a), a, b);
+}
+
+CZ_WIDE cz_wide cz_wide_min(cz_wide a, cz_wide b) {
+    return cz_wide_select(cz_wide_less(a, b), a, b);
+}
+
+CZ_WIDE cz_wide cz_wide_sqrt(cz_wide a) {
+    return (cz_wide){sqrt(a[0]), sqrt(a[1]), sqrt(a[2]), sqrt(a[3])};
 }
 
 CZ_WIDE cz_wide cz_wide_dot(cz_wide_vec3 a, cz_wide_vec3 b) {

@@ -34,9 +34,10 @@ static void archive_large(cz_archive *archive, cz_large *large) {
 }
 
 static void archive_walls(cz_archive *archive, cz_wall_state *walls) {
-    CZ_ARCHIVES_ALL_OF(cz_wall_state, 32);
+    CZ_ARCHIVES_ALL_OF(cz_wall_state, 40);
     cz_archive_value(archive, &walls->block_count);
     cz_archive_block(archive, &walls->blocks, walls->block_count);
+    cz_archive_block(archive, &walls->in_wall, walls->block_count);
     cz_archive_block(archive, &walls->membranes, 2 * CZ_LANES * walls->block_count);
     cz_archive_value(archive, &walls->node_count);
 }

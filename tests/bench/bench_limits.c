@@ -15,7 +15,11 @@ enum { MULTIPLICATIONS = 124, CHAINS = 12, ROUNDS = 20000, RUNS = 200 };
 
 static volatile double sink;
 
-CZ_AVX2 static void multiply(void) {
+#ifdef __x86_64__
+__attribute__((target("avx2,fma")))
+#endif
+static void
+multiply(void) {
     cz_wide values[CHAINS];
     const cz_wide factor = cz_wide_of(1 + sink);
     for (int k = 0; k < CHAINS; k++)
