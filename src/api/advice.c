@@ -99,6 +99,12 @@ static void warn_if_unbroken(const cz_scene_body *body, const cz_body_report *re
                 "body '%s' never came apart, since %s has no tensile_strength; choose a brittle "
                 "material, or 'solver = rigid' if it should stay whole",
                 body->name, body->material.name);
+    else if (!touched && body->pieces != CZ_UNSET && report->fragments > 1 &&
+             body->pieces < 2 * report->fragments)
+        cz_warn(task,
+                "body '%s' never came apart, since its %d separate parts count toward its %d "
+                "pieces; ask for more, as with 'pieces = %d'",
+                body->name, report->fragments, body->pieces, 4 * report->fragments);
     else if (!touched)
         cz_warn(task,
                 "body '%s' never came apart: nothing hit it (peak_stress_ratio %.2g); give it a "

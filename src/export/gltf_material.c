@@ -292,7 +292,10 @@ int cz_gltf_material(cz_gltf *gltf, int body, int material, int udim) {
     set_emission(&job);
     set_reflection(&job);
     set_glass(&job, owner->is_sheet ? 0 : 2 * owner->volume / owner->area);
-    if (job.look->double_sided || owner->is_sheet)
+    // A viewer would refract twice through both sides of a volume's faces.
+    const bool refracts =
+        json_object_get(json_object_get(job.result, "extensions"), "KHR_materials_volume");
+    if ((job.look->double_sided || owner->is_sheet) && !refracts)
         cz_json_set(job.result, "doubleSided", json_true());
     *index = cz_gltf_list(gltf->root, "materials", job.result);
     return *index;

@@ -191,15 +191,19 @@ static void annex(archipelago *map, int stray, int island) {
 }
 
 // An island without an owner joins its neighbours until it has one. One that runs out of them is a
-// whole shell of the solid, and stays with the piece of its label.
+// whole shell of the solid, and stays with the piece of its label, or the bulkiest if that has
+// none.
 static void settle_strays(archipelago *map, const int *largest) {
+    int bulkiest = 0;
+    for (int i = 1; i < map->shell_count; i++)
+        bulkiest = map->shells[i].volume > map->shells[bulkiest].volume ? i : bulkiest;
     for (int i = 0; i < map->shell_count; i++)
         for (int island; map->owners[island = cz_sets_find(&map->islands, i)] < 0;) {
             const int label = map->shells[i].label;
             double shared_area;
             int next = best_neighbour(map, island, &shared_area);
             if (next < 0)
-                next = cz_sets_find(&map->islands, largest[label] >= 0 ? largest[label] : 0);
+                next = cz_sets_find(&map->islands, largest[label] >= 0 ? largest[label] : bulkiest);
             if (next == island)
                 map->owners[island] = label;
             else

@@ -43,7 +43,7 @@ SWATCHES = {
                                        "transmissionTexture": {"index": 3}},
         "KHR_materials_ior": {"ior": 1.33},
         "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 0.5,
-                                 "attenuationColor": [0.5, 1, 1]}}},
+                                 "attenuationColor": [0.5, 1, 1]}}, "doubleSided": True},
     "dented": {"normalTexture": {"index": 2}, "pbrMetallicRoughness": {"metallicFactor": 0}},
     "gold": {"pbrMetallicRoughness": {"baseColorFactor": [1, 0.7, 0.2, 1], "roughnessFactor": 0.3}},
 }

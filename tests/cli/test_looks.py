@@ -112,6 +112,7 @@ class Sampler(CrazeTest):
         volume = materials["glass"]["extensions"]["KHR_materials_volume"]
         self.assertTrue(0.5 < volume.pop("thicknessFactor") / sampler.HEIGHT < 1)
         self.assertEqual(volume, {"attenuationDistance": 0.5, "attenuationColor": [0.5, 1, 1]})
+        self.assertNotIn("doubleSided", materials["glass"])
         self.assertIn("occlusionTexture", materials["worn"])
 
     @needs_usd

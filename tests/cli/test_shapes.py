@@ -133,6 +133,13 @@ class Parts(Shapes):
         parents = {piece["parent"] for piece in self.read_json("out/manifest.json")["fragments"]}
         self.assertLessEqual(set(range(count)), parents)
 
+    def test_a_count_that_the_parts_use_up_is_named_as_the_cause(self):
+        self.write("row.obj", obj(*[box((k, 0, 0), (0.2, 0.2, 0.2)) for k in range(3)]))
+        bake = ("bake", "row.obj", "-o", "out", "--tets", 600, "--drop", 0.02, "--format", "none",
+                "--set", "velocity=0 -8 0", "--set", "frames=2", "--set")
+        self.assertRegex(self.craze(*bake, "pieces=4").stderr, "3 separate parts.*'pieces = 12'")
+        self.assertNotIn("warning", self.craze(*bake, "pieces=12").stderr)
+
 
 class Proportions(Shapes):
     def test_needles_and_foils_are_refused(self):

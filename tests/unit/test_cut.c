@@ -5,6 +5,7 @@
 #include "geom/defects.h"
 #include "geom/primitives.h"
 #include "skin/cut.h"
+#include "skin/cut_islands.h"
 #include "support/cracks.h"
 #include "support/shapes.h"
 
@@ -393,6 +394,23 @@ TEST(a_thin_part_without_tets_stays_on_its_piece) {
     release(&body);
 }
 
+TEST(a_shell_without_volume_is_no_piece) {
+    for (int flat = 0; flat < 2; flat++) {
+        cz_surface shells[2] = {0};
+        add_box(&shells[flat], cz_v3(1, 0, 1), cz_v3(0, 2, 0), false);
+        add_box(&shells[!flat], cz_v3(1, 1, 1), cz_v3(0, 0, 0), false);
+        const cz_label_size sizes[2] = {{.volume = 1}, {.volume = 1}};
+        cz_surface_array pieces = {0};
+        int piece_of_label[2];
+        cz_merge_islands(&(cz_surface_array){shells, 2, 2}, sizes, NULL, &pieces, piece_of_label);
+        assert_int_equal(pieces.count, 1);
+        assert_int_equal(piece_of_label[!flat], 0);
+        cz_surface_array_free(&pieces);
+        cz_surface_free(&shells[0]);
+        cz_surface_free(&shells[1]);
+    }
+}
+
 TEST(an_open_surface_is_refused) {
     broken block = prepare(cz_make_box(cz_v3(1, 1, 1)), 0.2);
     label_beyond(&block, cz_v3(1, 0, 0), 1);
@@ -445,6 +463,7 @@ int main(void) {
         cmocka_unit_test(a_stray_island_goes_to_its_neighbour),
         cmocka_unit_test(a_cavity_stays_with_its_piece_and_keeps_what_is_cut_loose_in_it),
         cmocka_unit_test(a_thin_part_without_tets_stays_on_its_piece),
+        cmocka_unit_test(a_shell_without_volume_is_no_piece),
         cmocka_unit_test(an_open_surface_is_refused),
         cmocka_unit_test(shells_are_dealt_to_the_parts_of_the_proxy),
     };
