@@ -27,6 +27,7 @@ try:
     from blender_craze.program import CrazeError
     from blender_craze.shot import Shot, open_shot
     from craze_farm.program import Refusal, find_craze, read_range
+    from cycles_room import add_room
 except ImportError as missing:
     sys.exit(str(missing))
 
@@ -73,6 +74,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--shutter", type=float, default=0.5, help="in frames; 0 gives no blur")
     parser.add_argument("--floor", type=float, metavar="Y",
                         help="height of the floor (default: the bake's, if it has one)")
+    parser.add_argument("--room", action="store_true",
+                        help="an oak floor by a window, in place of the studio")
     view = parser.add_argument_group("camera", "Any of these overrules the scene's [camera].")
     view.add_argument("--fit", type=parse_range, metavar="RANGE",
                       help="the frames to keep in view (default: from the first break on)")
@@ -194,8 +197,6 @@ def add_fitted_camera(shot: Shot, arguments: argparse.Namespace) -> bpy.types.Ob
 
 
 def add_floor(height: float, camera: bpy.types.Object) -> None:
-    # A hair lower, since Cycles draws black where a resting face lies exactly in the floor.
-    height -= camera.data.clip_start / 100
     bpy.ops.mesh.primitive_plane_add(size=camera.data.clip_end / 10,
                                      location=(camera.location.x, camera.location.y, height))
     material = materials.with_nodes(bpy.data.materials.new("floor"))
@@ -228,6 +229,16 @@ def add_lights(camera_azimuth: float) -> None:
     links.new(axes.outputs["Z"], ramp.inputs[0])
     links.new(ramp.outputs["Color"], nodes["Background"].inputs["Color"])
     world.cycles.sampling_method = "NONE"  # so smooth a sky would only take samples from the suns
+
+
+def add_set(floor: Optional[float], camera: bpy.types.Object, room: bool) -> None:
+    if floor is not None:
+        # A hair lower, since Cycles draws black where a resting face lies exactly in the floor.
+        (add_room if room else add_floor)(floor - camera.data.clip_start / 100, camera)
+    elif room:
+        raise CrazeError("this bake has no floor for the room to stand on; give one with --floor")
+    if not room:
+        add_lights(math.degrees(camera.rotation_euler.z))
 
 
 def set_up_cycles(arguments: argparse.Namespace) -> None:
@@ -286,10 +297,7 @@ def render_shot(arguments: argparse.Namespace) -> None:
     camera = add_scene_camera(shot, arguments) or add_fitted_camera(shot, arguments)
     if arguments.f_stop:
         camera.data.dof.use_dof, camera.data.dof.aperture_fstop = True, arguments.f_stop
-    floor = shot.floor if arguments.floor is None else arguments.floor
-    if floor is not None:
-        add_floor(floor, camera)
-    add_lights(math.degrees(camera.rotation_euler.z))
+    add_set(shot.floor if arguments.floor is None else arguments.floor, camera, arguments.room)
     set_up_cycles(arguments)
     for frame, path in paths.items():
         render_frame(frame, path)

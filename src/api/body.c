@@ -329,7 +329,7 @@ cz_appearance cz_crack_appearance(const cz_scene_body *body, const cz_model *mod
     look.emission = cz_v3(0, 0, 0);
     const double polish = cz_square(cz_square(1 - cz_min(body->roughness, 1)));
     look.specular = cz_scale(look.specular, polish);
-    look.shininess *= polish;
+    look.shininess *= cz_square(polish);
     char *name = cz_format("%s_crack", body->name);
     cz_appearance crack = cz_appearance_create(name);
     free(name);

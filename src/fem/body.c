@@ -1,6 +1,7 @@
 #include "fem/body.h"
 
 #include "fem/element.h"
+#include "fem/grain.h"
 #include "fem/kernel.h"
 #include "fem/large.h"
 #include "fem/sheet.h"
@@ -168,8 +169,11 @@ cz_fem_body cz_fem_body_create(const cz_tetmesh *mesh, const cz_material_field *
     make_room_for_tets(&body, count);
     for (int t = 0; t < count; t++)
         cz_fem_set_rest_shape(&body, t);
-    if (field->walls && body.field.element == CZ_STIFF)
-        body.walls = cz_wall_state_create(&body, field->walls);
+    if (field->walls && body.field.element == CZ_STIFF) {
+        cz_wall *walls = cz_fem_stretch_walls(&body, field->walls);
+        body.walls = cz_wall_state_create(&body, walls);
+        free(walls);
+    }
     if (body.field.element == CZ_DUCTILE)
         body.sheet = cz_find_sheet(&body);
     body.frequency = cz_fem_choose_masses(&body, field->mass, body.tet_masses);

@@ -1,5 +1,6 @@
 #include "fem/element.h"
 
+#include "fem/grain.h"
 #include "fem/large.h"
 #include "fem/sheet.h"
 #include "fem/wall_element.h"
@@ -50,11 +51,14 @@ static void store_strain(cz_fem_body *body, int tet, double ago) {
         h = cz_mat3_add(h, cz_outer(displacement,
                                     cz_scale(cz_fem_weighted_gradient(body, corner), 1 / volume)));
     }
-    const double twice[6] = {2 * h.x.x + cz_dot(h.x, h.x),     2 * h.y.y + cz_dot(h.y, h.y),
-                             2 * h.z.z + cz_dot(h.z, h.z),     h.x.y + h.y.x + cz_dot(h.x, h.y),
-                             h.y.z + h.z.y + cz_dot(h.y, h.z), h.z.x + h.x.z + cz_dot(h.z, h.x)};
+    const cz_sym3 twice = cz_fem_soften(
+        body, tet,
+        (cz_sym3){2 * h.x.x + cz_dot(h.x, h.x), 2 * h.y.y + cz_dot(h.y, h.y),
+                  2 * h.z.z + cz_dot(h.z, h.z), h.x.y + h.y.x + cz_dot(h.x, h.y),
+                  h.y.z + h.z.y + cz_dot(h.y, h.z), h.z.x + h.x.z + cz_dot(h.z, h.x)});
+    const double parts[6] = {twice.xx, twice.yy, twice.zz, twice.xy, twice.yz, twice.zx};
     for (int i = 0; i < 6; i++)
-        body->blocks[tet / CZ_LANES].strain[i][tet % CZ_LANES] = twice[i] / 2;
+        body->blocks[tet / CZ_LANES].strain[i][tet % CZ_LANES] = parts[i] / 2;
 }
 
 void cz_fem_inherit_state(cz_fem_body *body, int tet, int parent) {
@@ -76,8 +80,11 @@ void cz_fem_reset_strain(cz_fem_body *body) {
 
 cz_sym3 cz_fem_response(const cz_fem_body *body, int tet, cz_sym3 strain) {
     const double share = cz_fem_wall_share(body, tet);
-    return cz_sym3_add_scaled(share > 0 ? cz_wall_response(body, tet, strain) : (cz_sym3){0},
-                              cz_hooke(cz_fem_material(body, tet), strain), 1 - share);
+    strain = cz_fem_soften(body, tet, strain);
+    return cz_fem_soften(
+        body, tet,
+        cz_sym3_add_scaled(share > 0 ? cz_wall_response(body, tet, strain) : (cz_sym3){0},
+                           cz_hooke(cz_fem_material(body, tet), strain), 1 - share));
 }
 
 double cz_fem_tet_edge(const cz_fem_body *body, int tet) {
@@ -88,14 +95,18 @@ double cz_fem_tet_edge(const cz_fem_body *body, int tet) {
            (share > 0 ? share * body->walls->blocks[tet / CZ_LANES].edge[tet % CZ_LANES] : 0);
 }
 
-cz_sym3 cz_fem_stress(const cz_fem_body *body, int tet) {
-    if (body->large)
-        return cz_large_stress(body, tet);
+// In the stretched space, if there is a grain.
+static cz_sym3 stiff_stress(const cz_fem_body *body, int tet) {
     cz_sym3 strain = cz_fem_strain(body, tet);
     const double share = cz_fem_wall_share(body, tet);
     if (share > 0)
         strain = cz_sym3_add_scaled(cz_wall_surface_strain(body, tet, strain), strain, 1 - share);
     return cz_hooke(cz_fem_material(body, tet), strain);
+}
+
+cz_sym3 cz_fem_stress(const cz_fem_body *body, int tet) {
+    return body->large ? cz_large_stress(body, tet)
+                       : cz_fem_soften(body, tet, stiff_stress(body, tet));
 }
 
 double cz_fem_elastic_energy(const cz_fem_body *body) {
@@ -112,24 +123,9 @@ double cz_fem_elastic_energy(const cz_fem_body *body) {
     return energy;
 }
 
-// The scalar twin of cz_weigh_by_grain.
-static cz_sym3 weigh_by_grain(cz_sym3 stress, cz_vec3 grain, double anisotropy) {
-    const double across = sqrt(anisotropy);
-    const cz_mat3 a =
-        cz_mat3_add(cz_mat3_diagonal(across), cz_outer(grain, cz_scale(grain, 1 - across)));
-    const cz_vec3 x = cz_sym3_apply(stress, a.x), y = cz_sym3_apply(stress, a.y),
-                  z = cz_sym3_apply(stress, a.z);
-    return (cz_sym3){cz_dot(a.x, x), cz_dot(a.y, y), cz_dot(a.z, z),
-                     cz_dot(a.x, y), cz_dot(a.y, z), cz_dot(a.z, x)};
-}
-
 cz_sym3 cz_fem_failure_stress(const cz_fem_body *body, int tet) {
-    if (body->large)
-        return cz_large_failure_stress(body, tet);
-    const cz_sym3 stress = cz_fem_stress(body, tet);
-    return cz_length_squared(body->field.grain) > 0
-               ? weigh_by_grain(stress, body->field.grain, cz_fem_material(body, tet)->anisotropy)
-               : stress;
+    return body->large ? cz_large_failure_stress(body, tet)
+                       : cz_fem_weigh_by_grain(body, tet, stiff_stress(body, tet));
 }
 
 cz_sym3 cz_fem_node_stress(const cz_fem_body *body, int node) {

@@ -26,7 +26,8 @@ cz_sym3 cz_fem_response(const cz_fem_body *body, int tet, cz_sym3 strain);
 // The length that the mesh resolves at the tet.
 double cz_fem_tet_edge(const cz_fem_body *body, int tet);
 
-cz_sym3 cz_fem_strain(const cz_fem_body *body, int tet); // Green's, of a stiff tet at the last step
+// Green's, of a stiff tet at the last step. With a grain it is that of grain.h's stretched space.
+cz_sym3 cz_fem_strain(const cz_fem_body *body, int tet);
 // These are of the last step, in rest coordinates, and leave out the damping. With a large-strain
 // element they are of the last measured step, and the stress is the true one, damping and all.
 cz_sym3 cz_fem_stress(const cz_fem_body *body,

@@ -10,6 +10,7 @@
 // and spares gathering the velocities.
 #include "fem/kernel.h"
 
+#include "fem/grain.h"
 #include "fem/large.h"
 #include "fem/wall_lanes.h"
 
@@ -64,19 +65,12 @@ CZ_WIDE cz_wide_sym3 damped_stress(cz_wide_sym3 e, cz_wide_sym3 old, const modul
         factor * (m->lambda_now * cz_wide_trace(e) + m->lambda_before * cz_wide_trace(old)));
 }
 
-// The largest eigenvalue of cz_fem_failure_stress, or 0 if there is no tension. Raises
-// `peak_strain` to the largest principal strain, which without a grain has the same axis.
-CZ_WIDE cz_wide tensile_stress(cz_wide_sym3 e, const moduli *m, cz_vec3 grain,
-                               const block_materials *materials, cz_wide *peak_strain) {
+// The largest principal stress, or 0 if there is no tension. Raises `peak_strain` to the largest
+// principal strain, which has the same axis.
+CZ_WIDE cz_wide tensile_stress(cz_wide_sym3 e, const moduli *m, cz_wide *peak_strain) {
     const cz_wide twice_mu = m->twice_mu_now + m->twice_mu_before,
                   pressure = (m->lambda_now + m->lambda_before) * cz_wide_trace(e);
     const cz_wide_sym3 stress = cz_wide_shift(cz_wide_sym3_scale(e, twice_mu), pressure);
-    if (cz_length_squared(grain) > 0) {
-        const cz_wide anisotropy = LANES_OF(*materials, anisotropy);
-        *peak_strain =
-            cz_wide_max(*peak_strain, cz_wide_largest(cz_weigh_by_grain(e, grain, anisotropy)));
-        return cz_wide_tension(cz_weigh_by_grain(stress, grain, anisotropy));
-    }
     const cz_wide largest = cz_wide_largest(stress);
     *peak_strain = cz_wide_max(*peak_strain, (largest - pressure) * (1 / twice_mu));
     return cz_wide_max(largest, (cz_wide){0});
@@ -88,9 +82,8 @@ enum { BATCH = 8 };
 
 typedef struct batch {
     int first, count;
-    const cz_tet_block *next;  // the batch to prefetch, or NULL
-    block_materials materials; // of the block at hand
-    moduli moduli;
+    const cz_tet_block *next;     // the batch to prefetch, or NULL
+    moduli moduli;                // of the block at hand
     cz_wide_mat3 stresses[BATCH]; // -V times the first Piola-Kirchhoff stress
     cz_wide tensions[BATCH];      // V times the tensile stress
 } batch;
@@ -108,8 +101,7 @@ CZ_WIDE void prefetch(const batch *work, int block, int from_line, int to_line) 
 }
 
 CZ_WIDE void take_materials(const step_job *job, int block, batch *work) {
-    work->materials = materials_of(job->body, block);
-    work->moduli = moduli_of(work->materials, job->rate);
+    work->moduli = moduli_of(materials_of(job->body, block), job->rate);
 }
 
 // Each sheet needs its partners' strains, so these come first.
@@ -170,7 +162,6 @@ CZ_WIDE void measure_tensions(const step_job *job, batch *work) {
             *peak_strains = cz_wide_at(body->peak_strains) + work->first;
     cz_tet_block *blocks = body->blocks + work->first;
     const bool mixed = body->field.tet_materials;
-    const cz_vec3 grain = body->field.grain;
     for (int i = 0, count = work->count; i < count; i++) {
         if (mixed)
             take_materials(job, work->first + i, work);
@@ -178,8 +169,7 @@ CZ_WIDE void measure_tensions(const step_job *job, batch *work) {
         const cz_wall_block *wall = cz_wall_block_at(body, work->first + i);
         if (wall)
             strain = cz_wall_gauged_strain(wall, strain, work->moduli.thinning);
-        const cz_wide stress =
-            tensile_stress(strain, &work->moduli, grain, &work->materials, &peak_strains[i]);
+        const cz_wide stress = tensile_stress(strain, &work->moduli, &peak_strains[i]);
         peak_stresses[i] = cz_wide_max(peak_stresses[i], stress);
         work->tensions[i] = stress * *cz_wide_at(blocks[i].volume);
     }
@@ -240,13 +230,16 @@ static void move_nodes(void *context, int begin, int end) {
 
 void CZ_THIS_WIDTH(cz_fem_step)(cz_fem_body *body, bool measure) {
     step_job job = {body, 1 / body->time_step, measure};
-    if (body->walls) {
+    if (body->walls)
         cz_walls_follow_cracks(body);
-        cz_for_patches(body, find_membranes, &job);
-    }
     if (body->large)
         cz_large_add_forces(body, job.rate, measure);
-    else
+    else if (cz_fem_is_orthotropic(body))
+        CZ_THIS_WIDTH(cz_orthotropic_add_forces)(body, job.rate, measure);
+    else {
+        if (body->walls)
+            cz_for_patches(body, find_membranes, &job);
         cz_for_patches(body, add_forces, &job);
+    }
     cz_parallel_for(body->nodes.count, CZ_NODES_PER_RANGE, move_nodes, &job);
 }

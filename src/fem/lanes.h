@@ -85,12 +85,12 @@ CZ_WIDE void cz_scatter_forces(const cz_tet_block *block, cz_wide_mat3 p, cz_wid
     cz_scatter_to_corners(block, p, (cz_wide[4]){tension, tension, tension, tension}, forces);
 }
 
-// A stress as it counts against the strength along the unit grain g: A stress A, where A is 1 along
-// the grain and sqrt(anisotropy) across it.
-CZ_WIDE cz_wide_sym3 cz_weigh_by_grain(cz_wide_sym3 stress, cz_vec3 grain, cz_wide anisotropy) {
+// A stress A, where A is 1 along the unit grain g and `across` across it. With the root of the
+// anisotropy, that is the stress as it counts against the strength along the grain.
+CZ_WIDE cz_wide_sym3 cz_weigh_by_grain(cz_wide_sym3 stress, cz_vec3 grain, cz_wide across) {
     const cz_wide_vec3 g = {cz_wide_of(grain.x), cz_wide_of(grain.y), cz_wide_of(grain.z)};
     const cz_wide_vec3 t = cz_wide_apply(cz_wide_full(stress), g);
-    const cz_wide excess = anisotropy - cz_wide_sqrt(anisotropy);
+    const cz_wide anisotropy = across * across, excess = anisotropy - across;
     const cz_wide_vec3 u = cz_wide_add_scaled(
         cz_wide_scale(t, excess), g, (0.5 * (anisotropy - 1) - excess) * cz_wide_dot(g, t));
     stress = cz_wide_sym3_scale(stress, anisotropy);

@@ -62,7 +62,7 @@ static void load_material(const cz_fem_body *body, int tet) {
     gauges->cracks[lane] = isfinite(material->tensile_strength) || !tears;
     gauges->tears[lane] = tears ? cz_material_strength(material) / material->tear_strain : 0;
     gauges->shear_share[lane] = material->mu / (cz_max(0, material->lambda) + material->mu);
-    gauges->anisotropy[lane] = material->anisotropy;
+    gauges->anisotropy[lane] = cz_material_splitting(material);
     gauges->stiffness[lane] = kept * cz_fem_tet_stiffness(body, tet);
 }
 

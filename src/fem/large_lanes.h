@@ -125,7 +125,8 @@ CZ_WIDE cz_wide cz_gauge_failure(const cz_fem_body *body, int block, cz_wide_sym
     cz_large_gauges *gauges = &body->large->gauges[block];
     *(cz_wide_sym3 *)gauges->stress = stress;
     if (cz_length_squared(body->field.grain) > 0)
-        stress = cz_weigh_by_grain(stress, body->field.grain, *cz_wide_at(gauges->anisotropy));
+        stress = cz_weigh_by_grain(stress, body->field.grain,
+                                   cz_wide_sqrt(*cz_wide_at(gauges->anisotropy)));
     const cz_wide zero = {0}, cracks = *cz_wide_at(gauges->cracks),
                   tears = *cz_wide_at(gauges->tears);
     const cz_wide principal = cz_wide_tension(stress);

@@ -20,7 +20,7 @@ static double stiffness_with(const cz_fem_body *body, int corner, cz_vec3 positi
     cz_vec3 corners[4];
     for (int k = 0; k < 4; k++)
         corners[k] = k == corner % 4 ? position : cz_tetmesh_point(&body->mesh, corner / 4, k);
-    return cz_fem_stiffness_bound(cz_fem_material(body, corner / 4), corners);
+    return cz_fem_stiffness_bound(body, corner / 4, corners);
 }
 
 // The corner's edge to `site`, if its tet has that.

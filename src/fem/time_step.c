@@ -1,6 +1,7 @@
 #include "fem/time_step.h"
 
 #include "fem/element.h"
+#include "fem/grain.h"
 #include "fem/large.h"
 #include "fem/sheet.h"
 #include "fem/wall_element.h"
@@ -13,8 +14,10 @@ static const double MOVED_MASS = 0.02;
 static const double SAFETY = 0.95;
 
 // With G the sum of grad N grad N^T, the largest eigenvalue of a tet's stiffness is at most
-// V (lambda tr G + 2 mu max G), and a node has a quarter of the mass.
-double cz_fem_stiffness_bound(const cz_material *material, const cz_vec3 corners[4]) {
+// V (lambda tr G + 2 mu max G), and a node has a quarter of the mass. A grain turns G into
+// B G B, and shortens the moves.
+double cz_fem_stiffness_bound(const cz_fem_body *body, int tet, const cz_vec3 corners[4]) {
+    const cz_material *material = cz_fem_material(body, tet);
     const cz_mat3 edges = {cz_sub(corners[1], corners[0]), cz_sub(corners[2], corners[0]),
                            cz_sub(corners[3], corners[0])};
     const double volume = cz_mat3_determinant(edges) / 6;
@@ -25,6 +28,7 @@ double cz_fem_stiffness_bound(const cz_material *material, const cz_vec3 corners
     cz_sym3 g = {0};
     for (int k = 0; k < 4; k++)
         g = cz_sym3_add_outer(g, gradients[k], volume);
+    g = cz_fem_soften(body, tet, g);
     return 4 * (cz_max(0, material->lambda) * (g.xx + g.yy + g.zz) +
                 2 * material->mu * cz_sym3_largest_eigenvalue(g));
 }
@@ -38,7 +42,7 @@ double cz_fem_tet_stiffness(const cz_fem_body *body, int tet) {
     if (body->sheet)
         return cz_sheet_stiffness_bound(body, tet);
     const double share = cz_fem_wall_share(body, tet);
-    return (1 - share) * cz_fem_stiffness_bound(cz_fem_material(body, tet), corners) +
+    return (1 - share) * cz_fem_stiffness_bound(body, tet, corners) +
            (share > 0 ? cz_wall_stiffness_bound(body, tet) : 0);
 }
 

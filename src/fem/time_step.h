@@ -4,9 +4,9 @@
 
 #include "fem/body.h"
 
-// Mass * the square of the highest frequency that a tet with these corners has on its own, at rest.
-// It is infinite for a flat or inverted tet.
-double cz_fem_stiffness_bound(const cz_material *material, const cz_vec3 corners[4]);
+// Mass * the square of the highest frequency that the tet has on its own, at rest with these
+// corners. It is infinite for a flat or inverted tet.
+double cz_fem_stiffness_bound(const cz_fem_body *body, int tet, const cz_vec3 corners[4]);
 // The same for one of the body's tets, but 0 for a flat one, which has no forces.
 double cz_fem_tet_stiffness(const cz_fem_body *body, int tet);
 // Shares `mass` out among the tets, a little more to the thinnest, and returns the highest

@@ -1,6 +1,7 @@
 #include "fem/wall_element.h"
 
 #include "fem/element.h"
+#include "fem/grain.h"
 #include "math/eigen.h"
 
 // The core's moduli in shear and across the wall, over 2 mu, are these times the second and the
@@ -193,7 +194,7 @@ double cz_wall_stiffness_bound(const cz_fem_body *body, int tet) {
     for (int corner = 4 * tet; corner < 4 * tet + 4; corner++)
         g = cz_sym3_add_outer(g, cz_fem_weighted_gradient(body, corner),
                               1 / cz_fem_tet_volume(body, tet));
-    const split_strain parts = split(body, tet, g);
+    const split_strain parts = split(body, tet, cz_fem_soften(body, tet, g));
     const double along = cz_sym3_largest_eigenvalue(parts.membrane);
     double weight = block->own[lane];
     for (int i = 0; i < CZ_WALL_LINKS; i++)

@@ -207,7 +207,7 @@ static void reach_neighbours(cz_failure *failure, int site, double time) {
     const cz_int_array *star = cz_fem_star(body, site);
     const cz_material *material = material_at(body, site);
     const double speed = (cz_cracks_remesh(failure->cracks) ? STRAIGHT_SPEED : ZIGZAG_SPEED) *
-                         sqrt(material->mu / material->density);
+                         cz_material_shear_speed(material);
     failure->tips.count = 0;
     for (int i = 0; i < 4 * star->count; i++) {
         const int node = cz_fem_node_at(body, star->data[i / 4] / 4 * 4 + i % 4);
@@ -243,7 +243,7 @@ static double drive_of(const cz_failure *failure, const cz_candidate *candidate,
     if (failure->guides.count > 0 || cz_material_is_ductile(material) ||
         isinf(material->tensile_strength))
         return 0;
-    const double rayleigh = RAYLEIGH_SPEED * sqrt(material->mu / material->density);
+    const double rayleigh = RAYLEIGH_SPEED * cz_material_shear_speed(material);
     const double speed =
         cz_min(cz_course_speed(&failure->cracks->tips.data[candidate->node].course, time),
                FASTEST * rayleigh);

@@ -18,7 +18,8 @@ typedef struct cz_material {
     double
         tear_strain; // the stretch or plastic strain at which it tears; INFINITY if stress decides
     double residual; // the share of a failed node's excess stress that passes to the crack's tips
-    double anisotropy; // how many times weaker it is across the grain than along it
+    double anisotropy;      // how many times weaker it is across the grain than along it
+    double stiffness_ratio; // and how many times softer
     double friction, static_friction, restitution;
     double roughness; // of its cracks: 0 is smooth, 1 is concrete
     cz_vec3 color, crack_color;
@@ -37,9 +38,24 @@ static inline double cz_material_thinning(const cz_material *material) {
     return material->lambda / (material->lambda + 2 * material->mu);
 }
 
+// The root of its stiffness across the grain over that along it.
+static inline double cz_material_softening(const cz_material *material) {
+    return material->anisotropy > 1 ? 1 / sqrt(cz_max(1, material->stiffness_ratio)) : 1;
+}
+// How many times nearer to failure the same elastic energy brings it across the grain than along
+// it. This is the anisotropy for whatever takes its stiffness to be the same each way.
+static inline double cz_material_splitting(const cz_material *material) {
+    return material->anisotropy * cz_material_softening(material);
+}
+
 // Of pressure waves, the fastest kind.
 static inline double cz_material_wave_speed(const cz_material *material) {
     return sqrt((material->lambda + 2 * material->mu) / material->density);
+}
+
+// Along the grain, if it has one.
+static inline double cz_material_shear_speed(const cz_material *material) {
+    return sqrt(material->mu * cz_material_softening(material) / material->density);
 }
 
 // What failure stresses are measured against. Where stretch alone decides, it is only their scale.

@@ -181,7 +181,7 @@ static const cz_field MATERIAL_FIELDS[] = {
     ROW("tensile_strength", NUMBER, values.tensile_strength, .fallback = "none", RANGE(100, 1e12),
         .unit = "pascals", THOUSANDS, .none = INFINITY),
     ROW("toughness", NUMBER, values.toughness, RANGE(1, 1e12), .unit = "Pa sqrt(m)", THOUSANDS),
-    ROW("crushing_ratio", NUMBER, values.crushing_ratio, RANGE(1, 1e4)),
+    ROW("crushing_ratio", NUMBER, values.crushing_ratio, RANGE(0.01, 1e4)),
     ROW("yield_strain", NUMBER, values.yield_strain, .fallback = "0", SHARE),
     ROW("plastic_limit", NUMBER, values.plastic_limit, .fallback = "0", RANGE(0, 10)),
     ROW("hardening", NUMBER, values.hardening, .fallback = "0", RANGE(0, 20)),
@@ -189,6 +189,7 @@ static const cz_field MATERIAL_FIELDS[] = {
         .none = INFINITY),
     ROW("residual", NUMBER, values.residual, .fallback = "0.5", SHARE),
     ROW("anisotropy", NUMBER, values.anisotropy, .fallback = "1", RANGE(1, 1000)),
+    ROW("stiffness_ratio", NUMBER, values.stiffness_ratio, .fallback = "1", RANGE(1, 100)),
 
     ROW("friction", NUMBER, values.friction, .fallback = "0.5", RANGE(0, 10)),
     ROW("static_friction", NUMBER, values.static_friction, .fallback = "0.6", RANGE(0, 10)),

@@ -36,8 +36,9 @@ static const double PARTING_TIME = 0.3, MAJOR_SHARE = 0.1;
 static const double LEAST_JAM_SPEED = 1e-4, SQUEEZING = 0.3;
 
 static double limit_of(const cz_material *material) {
-    return cz_material_is_ductile(material) ? sqrt(6.0) * material->mu * material->yield_strain
-                                            : material->tensile_strength / material->anisotropy;
+    return cz_material_is_ductile(material)
+               ? sqrt(6.0) * material->mu * material->yield_strain
+               : material->tensile_strength / cz_material_splitting(material);
 }
 
 double cz_world_strength(const cz_world *world, int id) {

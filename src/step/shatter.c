@@ -124,7 +124,7 @@ static draft make_draft(cz_world *world, int id, const cz_shatter_hit *hit, bool
         .young = cz_material_young(&state->material),
         .toughness = state->material.toughness,
         .grain = state->field.grain,
-        .anisotropy = state->material.anisotropy,
+        .anisotropy = cz_material_splitting(&state->material),
         .prestress = settings->prestress,
         .least_volume = settings->min_piece * state->volume,
         .least_pieces = aim.least,

@@ -44,7 +44,8 @@ cz_chipping cz_world_chipping(const cz_world *world, int id) {
                          .body_size = body->size,
                          .roughness = body->settings->roughness,
                          .pieces_before = world->report->bodies.data[index].fragments,
-                         .grain = cz_scale(body->field.grain, body->material.anisotropy),
+                         .grain =
+                             cz_scale(body->field.grain, cz_material_splitting(&body->material)),
                          .seed = cz_mix_bits(cz_pair_key(world->scene->seed, id))};
 }
 
@@ -150,7 +151,7 @@ static cz_motion draw_kick(const cz_chip *chip, const cz_shedding *source,
                            const cz_body_state *body, cz_random *random) {
     // However slow the load, a crack sets free the stress that was there.
     const cz_material *material = &body->material;
-    const double snap = cz_material_strength(material) / material->anisotropy /
+    const double snap = cz_material_strength(material) / cz_material_splitting(material) /
                         (material->density * cz_material_wave_speed(material));
     const double smallness = pow(source->chip_volume / chip->solid.volume, 1.0 / 6),
                  mean = cz_max(source->speed, snap) * cz_min(THROW * smallness, FASTEST_THROW),

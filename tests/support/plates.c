@@ -57,11 +57,11 @@ static void press_at(loading *load, cz_vec3 point, double radius, cz_vec3 force)
         }
 }
 
-static loading load_by_cosine(double t, int tets, bool along) {
+static loading load_by_cosine(cz_solid *solid, double t, double width, bool along) {
     const double k = 2 * CZ_PI, moment = STRESS * t * t / 6;
-    loading load = start_loading(make_solid(cz_make_box(cz_v3(1, t, 1)), 0, tets),
-                                 along ? cz_square(STRESS) * t / (2 * YOUNG)
-                                       : 0.375 * cz_square(moment) / (YOUNG * t * t * t / 12));
+    loading load = start_loading(
+        solid, width * (along ? cz_square(STRESS) * t / (2 * YOUNG)
+                              : 0.375 * cz_square(moment) / (YOUNG * t * t * t / 12)));
     const cz_fem_body *body = &load.solid->body;
     for (int node = 0; node < body->nodes.count; node++) {
         const double x = cz_fem_rest_position(body, node).x;
@@ -157,19 +157,37 @@ static plate_result rest(loading *load) {
                           .stress = highest_stress(&load->solid->body) / STRESS};
 }
 
-plate_result load_plate(plate_case which, double span, int tets, bool in_steps) {
-    loading load = which == TWISTED_PLATE  ? load_corners(1 / span, tets)
-                   : which == OVAL_TUBE    ? load_oval(1 / span, tets)
-                   : which == PINCHED_TUBE ? load_pinch(tets)
-                                           : load_by_cosine(1 / span, tets, which == PULLED_PLATE);
+static plate_result finish(loading load, bool in_steps) {
     const cz_fem_body *body = &load.solid->body;
     plate_result result = in_steps ? swing(&load) : rest(&load);
-    if (which == TWISTED_PLATE || which == PINCHED_TUBE)
-        result.stress = NAN;
     for (int tet = 0; tet < body->mesh.tets.count; tet++)
         result.wall_share += cz_fem_wall_share(body, tet) / body->mesh.tets.count;
     result.time_step = body->time_step;
     cz_solid_destroy(load.solid);
     free(load.forces);
     return result;
+}
+
+plate_result load_plate(plate_case which, double span, int tets, bool in_steps) {
+    const double t = 1 / span;
+    plate_result result = finish(
+        which == TWISTED_PLATE  ? load_corners(t, tets)
+        : which == OVAL_TUBE    ? load_oval(t, tets)
+        : which == PINCHED_TUBE ? load_pinch(tets)
+                                : load_by_cosine(make_solid(cz_make_box(cz_v3(1, t, 1)), 0, tets),
+                                                 t, 1, which == PULLED_PLATE),
+        in_steps);
+    if (which == TWISTED_PLATE || which == PINCHED_TUBE)
+        result.stress = NAN;
+    return result;
+}
+
+plate_result load_timber(plate_case which, cz_vec3 size, cz_vec3 grain, int tets, bool in_steps) {
+    specimen kind = {.material = make_brittle_material(YOUNG, 0.1, 2500, 50e6, 0.75e6),
+                     .tets = tets};
+    kind.material.anisotropy = TIMBER_ANISOTROPY;
+    kind.material.stiffness_ratio = TIMBER_STIFFNESS_RATIO;
+    return finish(
+        load_by_cosine(make_timber(size, &kind, grain), size.y, size.z, which == PULLED_PLATE),
+        in_steps);
 }

@@ -23,4 +23,8 @@ typedef struct plate_result {
 // the result is half of the first swing.
 plate_result load_plate(plate_case which, double span, int tets, bool in_steps);
 
+enum { TIMBER_ANISOTROPY = 24, TIMBER_STIFFNESS_RATIO = 16 };
+// A bent or pulled box that is 1 long in x. The theory is that of a beam along the grain.
+plate_result load_timber(plate_case which, cz_vec3 size, cz_vec3 grain, int tets, bool in_steps);
+
 #endif

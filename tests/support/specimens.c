@@ -5,6 +5,7 @@
 
 #include "driver/event.h"
 #include "fem/element.h"
+#include "geom/primitives.h"
 #include "mesher/mesher.h"
 
 static const cz_vec3 NOTCHED_SIZE = {0.04, 0.08, 0.006}, BRANCHING_SIZE = {0.1, 0.04, 0.002},
@@ -24,7 +25,8 @@ cz_material make_glass(void) {
     return make_brittle_material(74e9, 0.22, 2480, 50e6, 0.76e6);
 }
 
-cz_solid *make_specimen(const cz_surface *skin, const specimen *kind, cz_vec3 velocity) {
+static cz_solid *make_solid(const cz_surface *skin, const specimen *kind, cz_vec3 velocity,
+                            cz_vec3 grain) {
     cz_tetmesh mesh = {0};
     cz_mesher_report report;
     cz_task task = {0};
@@ -38,13 +40,25 @@ cz_solid *make_specimen(const cz_surface *skin, const specimen *kind, cz_vec3 ve
                                           .field = {.mass = material.density * report.solid_volume,
                                                     .materials = &material,
                                                     .material_count = 1,
-                                                    .walls = walls},
+                                                    .walls = walls,
+                                                    .grain = grain},
                                           .motion = {.velocity = velocity},
                                           .least_volume = 0.002 * report.solid_volume,
                                           .seed = kind->seed,
                                           .remesh = kind->remesh});
     free(walls);
     cz_tetmesh_free(&mesh);
+    return solid;
+}
+
+cz_solid *make_specimen(const cz_surface *skin, const specimen *kind, cz_vec3 velocity) {
+    return make_solid(skin, kind, velocity, cz_v3(0, 0, 0));
+}
+
+cz_solid *make_timber(cz_vec3 size, const specimen *kind, cz_vec3 grain) {
+    cz_surface skin = cz_make_box(size);
+    cz_solid *solid = make_solid(&skin, kind, cz_v3(0, 0, 0), grain);
+    cz_surface_free(&skin);
     return solid;
 }
 
