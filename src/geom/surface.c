@@ -1,7 +1,10 @@
 #include "geom/surface.h"
 
 #include "base/groups.h"
+#include "base/map.h"
 #include "base/sets.h"
+
+#include <string.h>
 
 void cz_surface_copy_face(cz_surface *surface, const cz_surface *source, int triangle) {
     cz_attributes_copy_triangle(&surface->attributes, surface->faces.count, &source->attributes,
@@ -172,25 +175,22 @@ double cz_surface_area(const cz_surface *surface) {
     return area;
 }
 
-// Around each point, the edges that leave must pair up with those that arrive.
+uint64_t cz_hash_point(cz_vec3 point) {
+    uint64_t bits[3];
+    memcpy(bits, &point, sizeof bits);
+    return cz_mix_bits(bits[0] + cz_mix_bits(bits[1] + cz_mix_bits(bits[2])));
+}
+
+// A side adds its hash and takes away that of its reverse. Only one open surface in 2^64 sums to 0.
 bool cz_surface_is_closed(const cz_surface *surface) {
-    const int *points = (const int *)surface->triangles.data;
-    cz_groups corners =
-        cz_groups_create(points, 3 * surface->triangles.count, 1, surface->points.count);
-    int *balance = cz_new(int, surface->points.count);
-    bool closed = true;
-    for (int point = 0; closed && point < surface->points.count; point++) {
-        for (int i = corners.start[point]; i < corners.start[point + 1]; i++) {
-            const int first = corners.items[i] / 3 * 3, corner = corners.items[i];
-            balance[points[first + (corner + 1) % 3]]++;
-            balance[points[first + (corner + 2) % 3]]--;
+    uint64_t balance = 0;
+    for (int t = 0; t < surface->triangles.count; t++)
+        for (int k = 0; k < 3; k++) {
+            const int *points = surface->triangles.data[t].points;
+            const int from = points[k], to = points[(k + 1) % 3];
+            balance += cz_mix_bits(cz_pair_key(from, to)) - cz_mix_bits(cz_pair_key(to, from));
         }
-        for (int i = corners.start[point]; i < corners.start[point + 1]; i++)
-            closed &= balance[points[corners.items[i] / 3 * 3 + (corners.items[i] + 1) % 3]] == 0;
-    }
-    free(balance);
-    cz_groups_free(&corners);
-    return closed;
+    return balance == 0;
 }
 
 int cz_surface_shells(const cz_surface *surface, int *labels) {

@@ -104,6 +104,7 @@ void cz_surface_compute_normals(cz_surface *surface, double crease_radians);
 
 cz_box cz_surface_bounds(const cz_surface *surface);
 double cz_surface_area(const cz_surface *surface);
+uint64_t cz_hash_point(cz_vec3 point); // of its bits
 // Every edge is walked as often in one direction as in the other.
 bool cz_surface_is_closed(const cz_surface *surface);
 // Labels each triangle with its shell (triangles joined by points), and returns their number.

@@ -1,5 +1,4 @@
 // STL, text or binary. The facets' normals say nothing of how it should be shaded.
-#include "base/digest.h"
 #include "base/limits.h"
 #include "reader/formats.h"
 
@@ -12,9 +11,9 @@ enum {
 };
 
 // Each point comes about six times, mostly in facets that are near in the file. `recent` holds
-// points by their digest, counted from 1, so that few are stored twice before they are welded.
+// points by their hash, counted from 1, so that few are stored twice before they are welded.
 static void add_corner(cz_builder *builder, int *recent, cz_vec3 position) {
-    int *number = &recent[cz_digest(0, &position, sizeof position) % RECENT_POINTS];
+    int *number = &recent[cz_hash_point(position) % RECENT_POINTS];
     if (!*number || !cz_vec3_equal(builder->model.skin.points.data[*number - 1], position)) {
         cz_add_point(builder, position);
         *number = cz_mesh_point_count(builder);

@@ -7,8 +7,6 @@
 #include "base/sets.h"
 #include "geom/winding.h"
 
-#include <string.h>
-
 // A part is too small if it has less than this share of the volume of its label's tets.
 static const double LEAST_VOLUME_SHARE = 0.15;
 // It is locked in if one neighbour covers more than this share of it: the opening is too narrow.
@@ -32,12 +30,6 @@ typedef struct archipelago {
     int *owners;     // at an island's lowest shell: the label that keeps it, or -1
 } archipelago;
 
-static uint64_t hash_point(cz_vec3 point) {
-    uint64_t bits[3];
-    memcpy(bits, &point, sizeof bits);
-    return cz_mix_bits(bits[0] + cz_mix_bits(bits[1] + cz_mix_bits(bits[2])));
-}
-
 static void find_twins(archipelago *map, const int *labels) {
     const cz_surface *all = &map->all;
     cz_map waiting = {0};
@@ -47,7 +39,7 @@ static void find_twins(archipelago *map, const int *labels) {
             continue;
         uint64_t key = 0;
         for (int k = 0; k < 3; k++)
-            key += hash_point(cz_surface_point(all, triangle, k));
+            key += cz_hash_point(cz_surface_point(all, triangle, k));
         int *other = cz_map_at(&waiting, key);
         if (*other >= 0 && labels[*other] != labels[triangle]) {
             map->twins[triangle] = *other;

@@ -13,6 +13,7 @@ The exit status is 1 if any is wrong or failed.
 """
 import argparse
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -76,7 +77,8 @@ def bake(options, model, flags):
             return "refused", message
         if done.returncode:
             return "failed", f"status {done.returncode}: {message}"
-        return judge(Path(folder))
+        verdict, detail = judge(Path(folder))
+        return verdict, message if verdict == "whole" else detail
 
 
 def try_model(options, model):
@@ -86,8 +88,11 @@ def try_model(options, model):
         flags += THICKNESS
         verdict, detail = bake(options, model, flags)
     if verdict == "whole":
-        flags += PIECES
-        verdict, detail = bake(options, model, flags)
+        verdict, detail = bake(options, model, flags + PIECES)
+        advised = re.search(r"'pieces = (\d+)'", detail)  # for a model of many parts
+        flags += ("--set", f"pieces={advised[1]}") if advised else PIECES
+        if advised:
+            verdict, detail = bake(options, model, flags)
     return verdict, " ".join([*flags, detail]).strip()
 
 
