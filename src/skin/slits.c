@@ -14,6 +14,8 @@ static const double LEAST_BRIDGE = 1e4;
 // A lip does not slide along a direction in which the skin's normals there have this share of their
 // largest weight.
 static const double FIRM = 0.02;
+// A shell of cracks alone is a speck if it has less than this share of the area.
+static const double SPECK_SHARE = 1e-3;
 
 typedef struct wing {
     double angle;
@@ -194,6 +196,28 @@ static cz_label_sum owners_of(const void *context, int triangle) {
     return (cz_label_sum){(beside[0] >= 0) + (beside[1] >= 0), {{0, 1}, {0, -1}}};
 }
 
+// A cell too small for a bridge comes out as a shell of its own, or leaves a bubble.
+static void drop_specks(cz_surface *surface) {
+    const int count = surface->triangles.count;
+    int *shells = cz_new(int, count);
+    double *sizes = cz_new(double, cz_surface_shells(surface, shells));
+    for (int t = 0; t < count; t++)
+        sizes[shells[t]] += surface->faces.data[t].appearance == CZ_CRACK
+                                ? cz_length(cz_surface_area_normal(surface, t))
+                                : INFINITY;
+    const double least = SPECK_SHARE * cz_surface_area(surface);
+    cz_int_array kept = {0};
+    for (int t = 0; t < count; t++)
+        if (sizes[shells[t]] > least)
+            cz_push(&kept, t);
+    const cz_surface rest = cz_surface_subset(surface, kept.data, kept.count);
+    cz_surface_free(surface);
+    *surface = rest;
+    cz_array_free(&kept);
+    free(sizes);
+    free(shells);
+}
+
 cz_surface cz_slit_solid(const cz_surface *solid, const cz_surface *cracks, double mouth) {
     cz_surface slit = {0}, marked = cz_surface_copy(cracks);
     for (int t = 0; t < marked.faces.count; t++)
@@ -205,6 +229,7 @@ cz_surface cz_slit_solid(const cz_surface *solid, const cz_surface *cracks, doub
         cz_solid_cells_free(&job.cells);
         cz_part_lips(&slit, mouth);
         cz_cancel_twins(&slit); // where the lips could not part; Blender would drop one of each
+        drop_specks(&slit);
     }
     if (!cz_surface_is_closed(&slit))
         cz_surface_free(&slit);

@@ -77,6 +77,9 @@ TEST(hairlines_show_a_star_in_a_pane_that_stays_whole) {
     const cz_surface *surface = &pieces->data->fragment->surface;
     assert_true(cz_surface_is_closed(surface));
     assert_near(cz_surface_mass_properties(surface).volume / 4e-4, 1, 1e-4);
+    int *shells = cz_new(int, surface->triangles.count);
+    assert_int_equal(cz_surface_shells(surface, shells), 1);
+    free(shells);
     // From 2 cm of crack, up to the 48 rays of a full star at a mean length of 0.115 m.
     assert_between(cz_surface_area(surface) - 0.088, 4e-4, 48 * 0.115 * 0.02);
     baked_shot_free(&shot);
