@@ -29,6 +29,17 @@ foreach(function malloc calloc realloc aligned_alloc free) # it counts them, and
   target_link_options(test_breaking_off PRIVATE LINKER:--wrap=${function})
 endforeach()
 
+find_package(Jolt CONFIG QUIET) # the rigid solver's peer
+if(Jolt_FOUND)
+  add_library(craze_jolt STATIC bench/jolt.cpp)
+  target_link_libraries(craze_jolt PRIVATE Jolt::Jolt)
+  target_compile_features(craze_jolt PRIVATE cxx_std_17)
+  target_compile_definitions(craze_jolt PRIVATE NDEBUG INTERFACE CZ_HAVE_JOLT)
+  # Its package would otherwise take our build type for that of the library, which is Distribution.
+  target_compile_options(craze_jolt PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)
+  target_link_libraries(bench_heap PRIVATE craze_jolt)
+endif()
+
 foreach(name drop hammer)
   add_executable(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
   target_link_libraries(example_${name} PRIVATE craze_shared)

@@ -1,5 +1,6 @@
 #include "support/debris.h"
 
+#include "geom/primitives.h"
 #include "geom/winding.h"
 #include "math/moments.h"
 #include "math/random.h"
@@ -140,7 +141,11 @@ int debris_add(debris *scene, cz_surface surface, double density, cz_pose pose, 
 }
 
 void debris_add_vase(debris *scene, cz_surface_array shards, double speed) {
-    const cz_pose pose = {cz_quat_from_euler(cz_v3(0, 0, 25)), {0, 0.03, 0}};
+    debris_add_vase_at(scene, shards, speed, cz_v3(0, 0, 0));
+}
+
+void debris_add_vase_at(debris *scene, cz_surface_array shards, double speed, cz_vec3 place) {
+    const cz_pose pose = {cz_quat_from_euler(cz_v3(0, 0, 25)), cz_add(place, cz_v3(0, 0.03, 0))};
     for (int i = 0; i < shards.count; i++) {
         const cz_vec3 centre = cz_surface_mass_properties(&shards.data[i]).centre;
         const cz_vec3 outward = cz_rotate(pose.rotation, cz_v3(centre.x, 0, centre.z));
@@ -148,6 +153,22 @@ void debris_add_vase(debris *scene, cz_surface_array shards, double speed) {
                    cz_scale(cz_add(outward, cz_v3(0, -1, 0)), speed), cz_v3(0, 0, 0));
     }
     cz_array_free(&shards);
+}
+
+void debris_add_rubble(debris *scene, int count, int layers, double size, uint64_t seed) {
+    cz_random random = cz_random_create(seed, 0);
+    const int side = (int)ceil(sqrt((double)count / layers));
+    const double spacing = 1.5 * size;
+    for (int i = 0; i < count; i++) {
+        cz_surface stone = cz_make_box(cz_v3(size, 0.5 * size, 0.7 * size));
+        for (cz_vec3 *point = stone.points.data; point < stone.points.data + stone.points.count;
+             point++)
+            *point = cz_add_scaled(*point, cz_random_vector(&random), 0.06 * size);
+        const int x = i / layers % side, y = i % layers, z = i / layers / side;
+        const cz_pose pose = {cz_quat_from_vector(cz_scale(cz_random_vector(&random), CZ_PI)),
+                              cz_scale(cz_v3(x, y + 0.5, z), spacing)};
+        debris_add(scene, stone, 2400, pose, cz_v3(0, 0, 0), cz_v3(0, 0, 0));
+    }
 }
 
 static void step_at_most(debris *scene, double longest) {
@@ -204,6 +225,15 @@ bool debris_is_asleep(const debris *scene) {
 }
 
 double debris_overlap(const debris *scene, int samples) {
+    cz_pose *poses = cz_new(cz_pose, scene->pieces.count);
+    for (int id = 0; id < scene->pieces.count; id++)
+        poses[id] = pose_of(scene, id);
+    const double share = debris_overlap_at(scene, poses, samples);
+    free(poses);
+    return share;
+}
+
+double debris_overlap_at(const debris *scene, const cz_pose *poses, int samples) {
     const int count = scene->pieces.count;
     cz_winding *windings = cz_new(cz_winding, count);
     cz_pose *to_rest = cz_new(cz_pose, count);
@@ -211,7 +241,7 @@ double debris_overlap(const debris *scene, int samples) {
     double box_volume = 0;
     for (int id = 0; id < count; id++) {
         windings[id] = cz_winding_create(&scene->pieces.data[id].surface);
-        to_rest[id] = cz_pose_inverse(pose_of(scene, id));
+        to_rest[id] = cz_pose_inverse(poses[id]);
         boxes[id] = cz_surface_bounds(&scene->pieces.data[id].surface);
         const cz_vec3 size = cz_box_size(boxes[id]);
         box_volume += size.x * size.y * size.z;
@@ -227,7 +257,7 @@ double debris_overlap(const debris *scene, int samples) {
             if (!cz_winding_inside(&windings[id], point))
                 continue;
             inside++;
-            const cz_vec3 placed = cz_pose_apply(pose_of(scene, id), point);
+            const cz_vec3 placed = cz_pose_apply(poses[id], point);
             for (int other = 0; other < id; other++) {
                 const cz_vec3 own = cz_pose_apply(to_rest[other], placed);
                 shared += cz_box_distance_squared(boxes[other], own) == 0 &&

@@ -30,6 +30,9 @@ int debris_add(debris *scene, cz_surface surface, double density, cz_pose pose, 
                cz_vec3 spin);
 // The shards of a vase that lands at `speed`, tilted, and spreads a little.
 void debris_add_vase(debris *scene, cz_surface_array shards, double speed);
+void debris_add_vase_at(debris *scene, cz_surface_array shards, double speed, cz_vec3 place);
+// Uneven stones of about this length, in a loose square stack that is about to fall in.
+void debris_add_rubble(debris *scene, int count, int layers, double size, uint64_t seed);
 
 void debris_step(debris *scene); // one step of at most 1/240 s
 void debris_run(debris *scene, double seconds);
@@ -39,5 +42,6 @@ double debris_lowest(const debris *scene);
 bool debris_is_asleep(const debris *scene);
 // The share of the volume that lies inside two pieces, from random points.
 double debris_overlap(const debris *scene, int samples);
+double debris_overlap_at(const debris *scene, const cz_pose *poses, int samples);
 
 #endif
