@@ -163,12 +163,19 @@ void cz_find_plane_contacts(const cz_shape *a, cz_pose a_to_b, cz_plane plane, d
                             cz_manifold *manifold, cz_contact_scratch *scratch) {
     const cz_plane own = cz_plane_seen_from(a_to_b, plane);
     scratch->found.count = 0;
-    for (int i = 0; i < a->hull.count; i++) {
-        const double gap = cz_dot(a->hull.data[i], own.normal) - own.offset;
-        if (gap <= margin)
-            cz_push(&scratch->found,
-                    (cz_proximity){.on_a = a->hull.data[i], .gap = gap, .features = (uint64_t)i});
-    }
+    const cz_floats3 way = cz_f3_all(own.normal);
+    const cz_floats highest = cz_f_all(own.offset + margin - cz_dot(a->origin, own.normal));
+    for (int first = 0; first < a->hull.count; first += CZ_FLOAT_LANES)
+        for (unsigned left =
+                 cz_f_bits(cz_f3_dot(a->hull_packs[first / CZ_FLOAT_LANES], way) <= highest);
+             left; left &= left - 1) {
+            const int i = first + __builtin_ctz(left);
+            if (i < a->hull.count)
+                cz_push(&scratch->found,
+                        (cz_proximity){.on_a = a->hull.data[i],
+                                       .gap = cz_dot(a->hull.data[i], own.normal) - own.offset,
+                                       .features = (uint64_t)i});
+        }
     const chooser c = {.margin = margin, .size = cz_box_diagonal(a->bounds) / 2};
     int chosen[CZ_MAX_CONTACTS];
     manifold->count = choose(c, manifold, scratch, chosen);

@@ -5,23 +5,19 @@
 #include "base/map.h"
 #include "geom/closest.h"
 
-// The sine of the fold below which an edge is flat.
-#define FLAT_SINE 1e-7
 // A fold inward counts from this sine, which is above the rounding in a model's file.
 #define CONCAVE_SINE 0.01
 // A point nearer than this share of a triangle's size has no direction from it but rounding.
 #define ON_SURFACE_SHARE 1e-9
 
-// Returns whether the edge is new.
-static bool attach_edge(cz_contact_mesh *mesh, cz_map *edge_of, int triangle, int k) {
+static void attach_edge(cz_contact_mesh *mesh, cz_map *edge_of, int triangle, int k) {
     cz_mesh_face *face = &mesh->faces[triangle];
     const int *points = mesh->surface.triangles.data[triangle].points;
     const int from = points[k], to = points[(k + 1) % 3];
     const cz_vec3 along = cz_sub(mesh->surface.points.data[to], mesh->surface.points.data[from]);
     const cz_vec3 wing = cz_normalize(cz_cross(face->normal, along));
     int *index = cz_map_at(edge_of, cz_edge_key(from, to));
-    const bool is_new = *index < 0;
-    if (is_new) {
+    if (*index < 0) {
         *index = mesh->edges.count;
         cz_push(&mesh->edges, (cz_mesh_edge){{from, to}, {wing, wing}, face->normal});
     } else {
@@ -30,24 +26,18 @@ static bool attach_edge(cz_contact_mesh *mesh, cz_map *edge_of, int triangle, in
         edge->normal = cz_normalize(cz_add(edge->normal, face->normal));
     }
     face->edges[k] = *index;
-    return is_new;
 }
 
 static void make_faces_and_edges(cz_contact_mesh *mesh) {
     const cz_surface *surface = &mesh->surface;
     cz_map edge_of = {0};
-    bool *has_owner = cz_new(bool, surface->points.count);
     for (int t = 0; t < surface->triangles.count; t++) {
         cz_mesh_face *face = &mesh->faces[t];
         const cz_vec3 area_normal = cz_surface_area_normal(surface, t);
         face->normal = cz_normalize(area_normal);
         for (int k = 0; k < 3; k++) {
             const int point = surface->triangles.data[t].points[k];
-            if (attach_edge(mesh, &edge_of, t, k))
-                face->owns |= CZ_OWNS_EDGE << k;
-            if (!has_owner[point])
-                face->owns |= CZ_OWNS_CORNER << k;
-            has_owner[point] = true;
+            attach_edge(mesh, &edge_of, t, k);
             const cz_vec3 corner = surface->points.data[point];
             const double angle =
                 atan2(2 * cz_length(area_normal),
@@ -59,7 +49,6 @@ static void make_faces_and_edges(cz_contact_mesh *mesh) {
     }
     for (int i = 0; i < surface->points.count; i++)
         mesh->corner_normals[i] = cz_normalize(mesh->corner_normals[i]);
-    free(has_owner);
     cz_map_free(&edge_of);
 }
 
@@ -80,32 +69,13 @@ static void make_spokes(cz_contact_mesh *mesh) {
     free(ends);
 }
 
-static bool is_sharp(const cz_contact_mesh *mesh, const cz_mesh_edge *edge) {
-    const cz_vec3 fold = cz_add(edge->wings[0], edge->wings[1]);
-    return cz_length(fold) > FLAT_SINE && (!mesh->closed || cz_dot(fold, edge->normal) <= 0);
-}
-
-static void mark_sharp_features(cz_contact_mesh *mesh) {
-    int *sharp_edges_at = cz_new(int, mesh->surface.points.count);
-    for (int e = 0; e < mesh->edges.count; e++)
-        for (int k = 0; k < 2; k++)
-            sharp_edges_at[mesh->edges.data[e].ends[k]] += is_sharp(mesh, &mesh->edges.data[e]);
-    mesh->convex = mesh->closed;
+static bool is_convex(const cz_contact_mesh *mesh) {
+    bool convex = mesh->closed;
     for (int e = 0; e < mesh->edges.count; e++) {
         const cz_mesh_edge *edge = &mesh->edges.data[e];
-        mesh->convex &= cz_dot(cz_add(edge->wings[0], edge->wings[1]), edge->normal) < CONCAVE_SINE;
+        convex &= cz_dot(cz_add(edge->wings[0], edge->wings[1]), edge->normal) < CONCAVE_SINE;
     }
-    for (int t = 0; t < mesh->surface.triangles.count; t++) {
-        cz_mesh_face *face = &mesh->faces[t];
-        for (int k = 0; k < 3; k++) {
-            if (face->owns & CZ_OWNS_EDGE << k && is_sharp(mesh, &mesh->edges.data[face->edges[k]]))
-                face->owns |= CZ_OWNS_SHARP_EDGE << k;
-            if (face->owns & CZ_OWNS_CORNER << k &&
-                sharp_edges_at[mesh->surface.triangles.data[t].points[k]] >= 2)
-                face->owns |= CZ_OWNS_SHARP_CORNER << k;
-        }
-    }
-    free(sharp_edges_at);
+    return convex;
 }
 
 cz_contact_mesh cz_contact_mesh_create(cz_surface surface, bool closed) {
@@ -117,13 +87,15 @@ cz_contact_mesh cz_contact_mesh_create(cz_surface surface, bool closed) {
     cz_reserve(&mesh.edges, (int64_t)surface.triangles.count * 3 / 2);
     make_faces_and_edges(&mesh);
     make_spokes(&mesh);
-    mark_sharp_features(&mesh);
+    mesh.convex = is_convex(&mesh);
+    mesh.clusters = cz_clusters_create(&mesh);
     return mesh;
 }
 
 void cz_contact_mesh_free(cz_contact_mesh *mesh) {
     cz_surface_free(&mesh->surface);
     cz_bvh_free(&mesh->bvh);
+    cz_clusters_free(&mesh->clusters);
     cz_array_free(&mesh->edges);
     free(mesh->faces);
     free(mesh->corner_normals);

@@ -2,6 +2,7 @@
 #ifndef CZ_COLLIDE_MESH_H
 #define CZ_COLLIDE_MESH_H
 
+#include "collide/clusters.h"
 #include "collide/shape.h"
 #include "geom/bvh.h"
 
@@ -11,25 +12,15 @@ typedef struct cz_mesh_edge {
     cz_vec3 normal;   // unit, midway between those of its triangles
 } cz_mesh_edge;
 
-// Bits of a face, to be shifted left by the number of a corner or of the edge that starts there.
-// Each corner and edge has one owner, so that a search over triangles meets it once (Curtis et al.
-// 2008). Only sharp ones, which stand out of the surface, can touch another body first.
-enum {
-    CZ_OWNS_CORNER = 1 << 0,
-    CZ_OWNS_EDGE = 1 << 3,
-    CZ_OWNS_SHARP_CORNER = 1 << 6,
-    CZ_OWNS_SHARP_EDGE = 1 << 9
-};
-
 typedef struct cz_mesh_face {
     cz_vec3 normal; // unit; zero if it has no area
     int edges[3];
-    int owns;
 } cz_mesh_face;
 
 typedef struct cz_contact_mesh {
     cz_surface surface;
     cz_bvh bvh;
+    cz_clusters clusters;
     cz_mesh_face *faces;
     CZ_ARRAY(cz_mesh_edge) edges;
     cz_vec3 *corner_normals; // unit, weighted by angle

@@ -11,6 +11,7 @@ struct cz_shape {
     bool has_parts;     // which may touch or overlap each other
     cz_vec3_array hull; // in rest coordinates
     double hull_error;
+    cz_floats3 *hull_packs; // the same less `origin`, to choose among them; the last is repeated
 
     // The meshes lie along the shape's principal axes, where boxes fit a flat shard closely.
     cz_vec3 origin; // in rest coordinates, like the axes
@@ -25,6 +26,9 @@ static inline cz_vec3 cz_shape_from_rest(const cz_shape *shape, cz_vec3 point) {
 static inline cz_vec3 cz_shape_to_rest(const cz_shape *shape, cz_vec3 point) {
     return cz_add(cz_mat3_apply(shape->axes, point), shape->origin);
 }
+
+// Of the hull, which must not be empty: the point with the least dot(direction, p).
+cz_vec3 cz_shape_lowest_point(const cz_shape *shape, cz_vec3 direction);
 
 // The coarse mesh, unless its error would show beside the partner.
 const cz_contact_mesh *cz_shape_mesh_against(const cz_shape *shape, const cz_shape *partner);

@@ -1,6 +1,9 @@
 // Local minimum distances (Johnson and Cohen 2001): two features count when the line between them
 // lies in the normal cone of both. That gives faces their own normal where rims meet exactly, and
 // keeps the far side of a thin wall out of it.
+//
+// Pairs of features are sifted four at a time in single precision, with room for its rounding, and
+// the few that are left are tested exactly.
 #include "collide/proximity.h"
 
 #include "collide/constants.h"
@@ -11,9 +14,8 @@
 #define FACE_BORDER 1e-5
 // The squared sine below which edges are parallel; their ends then stand for them.
 #define PARALLEL_SQUARED_SINE 1e-10
-
-// Triangles that go down a tree together; a leaf's worth.
-#define BATCH 4
+// What sifting allows for rounding, as a share of the largest coordinate.
+#define FLOAT_ROUNDING 2e-6
 
 typedef enum feature_kind { CORNER, EDGE, FACE } feature_kind;
 
@@ -22,32 +24,25 @@ typedef struct feature {
     int index;
 } feature;
 
-// A triangle in the coordinates of mesh b.
-typedef struct placed_triangle {
-    cz_vec3 corners[3], normal;
-    cz_box box;
-    const cz_mesh_face *face;
-    const int *points;
-    int index;
-    bool of_a;
-} placed_triangle;
-
 typedef struct search {
     cz_mesh_pair pair;
     bool swapped;     // its a is the caller's b
     cz_mat3 absolute; // of the rotation's entries
     double margin, horizon;
     cz_proximity_array *found;
+
+    cz_floats3 axes[3], origin; // of a, in b
+    cz_floats rounding, reach;  // the second is the margin with that
 } search;
 
-static const cz_contact_mesh *mesh_of(const search *s, bool of_a) {
-    return of_a ? s->pair.a : s->pair.b;
+static cz_vec3 into_a(const search *s, cz_vec3 direction) {
+    return cz_mat3_apply_transposed(s->pair.rotation, direction);
 }
-static cz_vec3 into_mesh(const search *s, bool of_a, cz_vec3 direction) {
-    return of_a ? cz_mat3_apply_transposed(s->pair.rotation, direction) : direction;
+static cz_vec3 out_of_a(const search *s, cz_vec3 direction) {
+    return cz_mat3_apply(s->pair.rotation, direction);
 }
-static cz_vec3 out_of_mesh(const search *s, bool of_a, cz_vec3 direction) {
-    return of_a ? cz_mat3_apply(s->pair.rotation, direction) : direction;
+static cz_vec3 point_of_a(const search *s, int index) {
+    return cz_add(out_of_a(s, s->pair.a->surface.points.data[index]), s->pair.translation);
 }
 static cz_vec3 absolute_of(cz_vec3 v) {
     return cz_v3(fabs(v.x), fabs(v.y), fabs(v.z));
@@ -72,9 +67,9 @@ static cz_proximity exchanged(cz_proximity p) {
 static void add_proximity(search *s, cz_proximity p) {
     if (s->swapped) {
         p = exchanged(p);
-        p.on_a = into_mesh(s, true, cz_sub(p.on_a, s->pair.translation));
-        p.normal = into_mesh(s, true, p.normal);
-        p.outward = into_mesh(s, true, p.outward);
+        p.on_a = into_a(s, cz_sub(p.on_a, s->pair.translation));
+        p.normal = into_a(s, p.normal);
+        p.outward = into_a(s, p.outward);
     }
     cz_push(s->found, p);
 }
@@ -103,77 +98,92 @@ typedef struct target {
     double gap;
 } target;
 
-static void add_corner_contact(search *s, const placed_triangle *owner, int k, const target *t) {
-    const cz_contact_mesh *mesh = mesh_of(s, owner->of_a);
-    const int point = owner->points[k];
-    const cz_vec3 toward = into_mesh(s, owner->of_a, cz_negate(t->normal));
-    if (!faces_toward(mesh, mesh->corner_normals[point], toward) ||
-        !corner_leads(mesh, point, toward, CZ_CORNER_SLACK))
-        return;
-    const feature corner = {CORNER, point};
-    const cz_vec3 outward = out_of_mesh(s, owner->of_a, mesh->corner_normals[point]);
-    const cz_proximity p = {owner->corners[k],           t->normal,
-                            cz_add(outward, t->outward), t->gap,
-                            name_of(corner, t->feature), false};
-    add_proximity(s, owner->of_a ? p : exchanged(p));
+// A corner of a, and where it is in b.
+typedef struct corner {
+    int index;
+    cz_vec3 point;
+} corner;
+
+static void add_corner_contact(search *s, const corner *own, const target *t) {
+    const cz_contact_mesh *mesh = s->pair.a;
+    const cz_vec3 toward = into_a(s, cz_negate(t->normal)),
+                  outward = mesh->corner_normals[own->index];
+    if (faces_toward(mesh, outward, toward) &&
+        corner_leads(mesh, own->index, toward, CZ_CORNER_SLACK))
+        add_proximity(s, (cz_proximity){own->point, t->normal,
+                                        cz_add(out_of_a(s, outward), t->outward), t->gap,
+                                        name_of((feature){CORNER, own->index}, t->feature), false});
 }
 
-// For a corner that lies at `offset` from an edge or corner of `other`, and nearest to it.
-static void add_offset_contact(search *s, const placed_triangle *owner, int k, feature nearest,
-                               cz_vec3 offset) {
-    const cz_contact_mesh *mesh = mesh_of(s, !owner->of_a);
+// For a corner that lies at `offset` from an edge or corner of b.
+static void add_offset_contact(search *s, const corner *own, feature nearest, cz_vec3 offset) {
+    const cz_contact_mesh *mesh = s->pair.b;
     const double squared = cz_length_squared(offset);
     if (squared > cz_square(s->margin) || squared < cz_square(FACE_BORDER * s->margin))
         return;
     const double distance = sqrt(squared);
-    const cz_vec3 away = cz_scale(offset, 1 / distance), own = into_mesh(s, !owner->of_a, away);
-    if (nearest.kind == EDGE ? !edge_leads(&mesh->edges.data[nearest.index], own, ROUNDING_SLACK)
-                             : !corner_leads(mesh, nearest.index, own, ROUNDING_SLACK))
+    const cz_vec3 away = cz_scale(offset, 1 / distance);
+    if (nearest.kind == EDGE ? !edge_leads(&mesh->edges.data[nearest.index], away, ROUNDING_SLACK)
+                             : !corner_leads(mesh, nearest.index, away, ROUNDING_SLACK))
         return;
     const cz_vec3 outward = nearest.kind == EDGE ? mesh->edges.data[nearest.index].normal
                                                  : mesh->corner_normals[nearest.index];
-    const double sign = mesh->closed && cz_dot(outward, own) < 0 ? -1 : 1;
-    const target t = {nearest, cz_scale(away, sign), out_of_mesh(s, !owner->of_a, outward),
-                      sign * distance};
-    add_corner_contact(s, owner, k, &t);
+    const double sign = mesh->closed && cz_dot(outward, away) < 0 ? -1 : 1;
+    add_corner_contact(s, own, &(target){nearest, cz_scale(away, sign), outward, sign * distance});
 }
 
-static void test_corner(search *s, const placed_triangle *owner, int k,
-                        const placed_triangle *other, double height) {
-    const cz_vec3 point = owner->corners[k];
-    if (fabs(height) > s->margin ||
-        cz_box_distance_squared(other->box, point) > cz_square(s->margin))
-        return;
-    bool over_face = cz_length_squared(other->normal) > 0;
-    for (int j = 0; j < 3; j++) {
-        const cz_vec3 along = cz_sub(other->corners[(j + 1) % 3], other->corners[j]);
-        const cz_vec3 offset = cz_sub(point, other->corners[j]);
-        const double squared = cz_length_squared(along), progress = cz_dot(offset, along);
-        if (progress <= 0 && other->face->owns & CZ_OWNS_CORNER << j)
-            add_offset_contact(s, owner, k, (feature){CORNER, other->points[j]}, offset);
-        const double inside = cz_dot(cz_cross(other->normal, along), offset);
-        if (inside >= 0 || inside * inside <= cz_square(FACE_BORDER * s->margin) * squared)
-            continue;
-        over_face = false;
-        if (progress > 0 && progress < squared && other->face->owns & CZ_OWNS_EDGE << j)
-            add_offset_contact(s, owner, k, (feature){EDGE, other->face->edges[j]},
-                               cz_add_scaled(offset, along, -progress / squared));
-    }
-    if (!over_face)
-        return;
-    const feature face = {FACE, other->index};
-    add_corner_contact(s, owner, k, &(target){face, other->normal, other->normal, height});
-    if (!mesh_of(s, other->of_a)->closed) {
-        const cz_vec3 back = cz_negate(other->normal);
-        add_corner_contact(s, owner, k, &(target){face, back, back, -height});
-    }
+static void test_corner_on_corner(search *s, int own_index, int index) {
+    const corner own = {own_index, point_of_a(s, own_index)};
+    add_offset_contact(s, &own, (feature){CORNER, index},
+                       cz_sub(own.point, s->pair.b->surface.points.data[index]));
 }
 
-static void test_edges(search *s, const placed_triangle *a, int i, const placed_triangle *b,
-                       int j) {
-    const cz_vec3 along_a = cz_sub(a->corners[(i + 1) % 3], a->corners[i]);
-    const cz_vec3 along_b = cz_sub(b->corners[(j + 1) % 3], b->corners[j]);
-    const cz_vec3 offset = cz_sub(b->corners[j], a->corners[i]);
+static void test_corner_on_edge(search *s, int own_index, int index) {
+    const corner own = {own_index, point_of_a(s, own_index)};
+    const cz_mesh_edge *edge = &s->pair.b->edges.data[index];
+    const cz_vec3 *points = s->pair.b->surface.points.data;
+    const cz_vec3 along = cz_sub(points[edge->ends[1]], points[edge->ends[0]]),
+                  offset = cz_sub(own.point, points[edge->ends[0]]);
+    const double squared = cz_length_squared(along), progress = cz_dot(offset, along);
+    if (progress > 0 && progress < squared &&
+        cz_dot(edge->wings[0], offset) < -FACE_BORDER * s->margin)
+        add_offset_contact(s, &own, (feature){EDGE, index},
+                           cz_add_scaled(offset, along, -progress / squared));
+}
+
+static void test_corner_on_face(search *s, int own_index, int index) {
+    const corner own = {own_index, point_of_a(s, own_index)};
+    const cz_surface *surface = &s->pair.b->surface;
+    const cz_vec3 normal = s->pair.b->faces[index].normal;
+    const double height = cz_dot(normal, cz_sub(own.point, cz_surface_point(surface, index, 0)));
+    if (fabs(height) > s->margin)
+        return;
+    cz_box box = CZ_BOX_EMPTY;
+    for (int k = 0; k < 3; k++) {
+        const cz_vec3 from = cz_surface_point(surface, index, k),
+                      along = cz_sub(cz_surface_point(surface, index, (k + 1) % 3), from);
+        const double inside = cz_dot(cz_cross(normal, along), cz_sub(own.point, from));
+        if (inside < 0 &&
+            inside * inside > cz_square(FACE_BORDER * s->margin) * cz_length_squared(along))
+            return;
+        box = cz_box_include(box, from);
+    }
+    if (cz_box_distance_squared(box, own.point) > cz_square(s->margin)) // past the tip of a sliver
+        return;
+    const feature face = {FACE, index};
+    add_corner_contact(s, &own, &(target){face, normal, normal, height});
+    if (!s->pair.b->closed)
+        add_corner_contact(s, &own, &(target){face, cz_negate(normal), cz_negate(normal), -height});
+}
+
+static void test_edges(search *s, int of_a, int of_b) {
+    const cz_mesh_edge *edge_a = &s->pair.a->edges.data[of_a],
+                       *edge_b = &s->pair.b->edges.data[of_b];
+    const cz_vec3 start_a = point_of_a(s, edge_a->ends[0]),
+                  start_b = s->pair.b->surface.points.data[edge_b->ends[0]];
+    const cz_vec3 along_a = cz_sub(point_of_a(s, edge_a->ends[1]), start_a);
+    const cz_vec3 along_b = cz_sub(s->pair.b->surface.points.data[edge_b->ends[1]], start_b);
+    const cz_vec3 offset = cz_sub(start_b, start_a);
     const cz_vec3 across = cz_cross(along_a, along_b), lever = cz_cross(offset, across);
     const double squared = cz_length_squared(across);
     // Where the lines pass each other, as shares of the edges, times `squared`.
@@ -182,24 +192,147 @@ static void test_edges(search *s, const placed_triangle *a, int i, const placed_
         cz_square(cz_dot(offset, across)) > cz_square(s->margin) * squared ||
         squared <= PARALLEL_SQUARED_SINE * cz_length_squared(along_a) * cz_length_squared(along_b))
         return;
-    const feature feature_a = {EDGE, a->face->edges[i]}, feature_b = {EDGE, b->face->edges[j]};
-    const cz_mesh_edge *edge_a = &s->pair.a->edges.data[feature_a.index];
-    const cz_mesh_edge *edge_b = &s->pair.b->edges.data[feature_b.index];
     const double inverse_length = 1 / sqrt(squared);
     for (int sign = -1; sign <= 1; sign += 2) {
         const cz_vec3 normal = cz_scale(across, sign * inverse_length);
         if (!edge_leads(edge_b, normal, CZ_EDGE_SLACK) ||
             !faces_toward(s->pair.b, edge_b->normal, normal))
             continue;
-        const cz_vec3 toward = into_mesh(s, true, cz_negate(normal));
+        const cz_vec3 toward = into_a(s, cz_negate(normal));
         if (!edge_leads(edge_a, toward, CZ_EDGE_SLACK) ||
             !faces_toward(s->pair.a, edge_a->normal, toward))
             continue;
         // The normal always turns with the caller's b, the larger and so the steadier body.
-        add_proximity(
-            s, (cz_proximity){cz_add_scaled(a->corners[i], along_a, share_a / squared), normal,
-                              cz_add(out_of_mesh(s, true, edge_a->normal), edge_b->normal),
-                              -cz_dot(offset, normal), name_of(feature_a, feature_b), s->swapped});
+        add_proximity(s,
+                      (cz_proximity){cz_add_scaled(start_a, along_a, share_a / squared), normal,
+                                     cz_add(out_of_a(s, edge_a->normal), edge_b->normal),
+                                     -cz_dot(offset, normal),
+                                     name_of((feature){EDGE, of_a}, (feature){EDGE, of_b}), false});
+    }
+}
+
+CZ_INLINE cz_floats3 turn_pack(const search *s, cz_floats3 v) {
+    return cz_f3_add(cz_f3_add(cz_f3_scale(s->axes[0], v.x), cz_f3_scale(s->axes[1], v.y)),
+                     cz_f3_scale(s->axes[2], v.z));
+}
+
+CZ_INLINE cz_floats3 place_pack(const search *s, cz_floats3 points) {
+    return cz_f3_add(turn_pack(s, points), s->origin);
+}
+
+// Which boxes, given by their middles and the way to a corner, are within reach of a cluster of b.
+CZ_INLINE unsigned within_reach(const search *s, cz_floats3 middle, cz_floats3 half,
+                                const cz_cluster *b) {
+    const cz_floats3 offset = cz_f3_sub(middle, cz_f3_all(b->centre)), size = cz_f3_all(b->half);
+    return cz_f_bits((cz_f_abs(offset.x) - cz_f_abs(half.x) - size.x <= s->reach) &
+                     (cz_f_abs(offset.y) - cz_f_abs(half.y) - size.y <= s->reach) &
+                     (cz_f_abs(offset.z) - cz_f_abs(half.z) - size.z <= s->reach));
+}
+
+typedef void feature_test(search *s, int of_a, int of_b);
+
+CZ_INLINE void test_lanes(search *s, feature_test *test, int of_a, const int *of_b,
+                          cz_flags passed) {
+    for (unsigned left = cz_f_bits(passed); left; left &= left - 1)
+        test(s, of_a, of_b[__builtin_ctz(left)]);
+}
+
+CZ_INLINE cz_floats height_over(const cz_face_pack *pack, int plane, cz_floats3 point) {
+    return cz_f3_dot(pack->normals[plane], point) - pack->offsets[plane];
+}
+
+// How far the point is inside the nearest side of each triangle.
+CZ_INLINE cz_floats depth_within(const cz_face_pack *pack, cz_floats3 point) {
+    return cz_f_min(cz_f_min(height_over(pack, 1, point), height_over(pack, 2, point)),
+                    height_over(pack, 3, point));
+}
+
+static void sift_corner(search *s, int own, cz_floats3 point, const cz_cluster *b) {
+    const cz_clusters *all = &s->pair.b->clusters;
+    const cz_floats room = s->rounding, squared_reach = s->reach * s->reach;
+    for (const cz_face_pack *pack = all->faces.data + b->faces.first;
+         pack < all->faces.data + b->faces.end; pack++)
+        test_lanes(s, test_corner_on_face, own, pack->indices,
+                   (cz_f_abs(height_over(pack, 0, point)) <= s->reach) &
+                       (depth_within(pack, point) >= -room));
+    for (const cz_edge_pack *pack = all->edges.data + b->edges.first;
+         pack < all->edges.data + b->edges.end; pack++) {
+        const cz_floats3 offset = cz_f3_sub(point, pack->start);
+        const cz_floats progress = cz_f3_dot(offset, pack->direction);
+        const cz_floats3 away = cz_f3_sub(offset, cz_f3_scale(pack->direction, progress));
+        const cz_floats outside =
+            cz_f_max(cz_f_max(-progress, progress - pack->length),
+                     cz_f_max(cz_f3_dot(away, pack->wings[0]), cz_f3_dot(away, pack->wings[1])));
+        test_lanes(s, test_corner_on_edge, own, pack->indices,
+                   (outside <= room) & (cz_f3_dot(away, away) <= squared_reach));
+    }
+    for (const cz_corner_pack *pack = all->corners.data + b->corners.first;
+         pack < all->corners.data + b->corners.end; pack++) {
+        const cz_floats3 away = cz_f3_sub(point, pack->point);
+        const cz_floats outside =
+            cz_f_max(cz_f_max(cz_f3_dot(away, pack->spokes[0]), cz_f3_dot(away, pack->spokes[1])),
+                     cz_f3_dot(away, pack->spokes[2]));
+        test_lanes(s, test_corner_on_corner, own, pack->indices,
+                   (outside <= room) & (cz_f3_dot(away, away) <= squared_reach));
+    }
+}
+
+static void sift_corners(search *s, const cz_cluster *a, const cz_cluster *b) {
+    for (int i = a->corners.first; i < a->corners.blunt; i++) {
+        const cz_corner_pack *pack = &s->pair.a->clusters.corners.data[i];
+        const cz_floats3 points = place_pack(s, pack->point);
+        for (unsigned left = within_reach(s, points, cz_f3_all(cz_v3(0, 0, 0)), b); left;
+             left &= left - 1) {
+            const int lane = __builtin_ctz(left);
+            sift_corner(s, pack->indices[lane], cz_f3_lane(&points, lane), b);
+        }
+    }
+}
+
+// `own` has one edge of a in all its lanes, in b's coordinates.
+CZ_INLINE cz_flags may_cross(const search *s, const cz_edge_pack *own, const cz_edge_pack *pack) {
+    const cz_floats3 offset = cz_f3_sub(pack->start, own->start),
+                     across = cz_f3_cross(own->direction, pack->direction),
+                     lever = cz_f3_cross(across, offset);
+    const cz_floats squared = cz_f3_dot(across, across), on_a = cz_f3_dot(lever, pack->direction),
+                    on_b = cz_f3_dot(lever, own->direction);
+    const cz_flags meet = (squared > (float)(PARALLEL_SQUARED_SINE / 4)) &
+                          (cz_f_min(cz_f_min(on_a, own->length * squared - on_a),
+                                    cz_f_min(on_b, pack->length * squared - on_b)) >= -s->rounding);
+    if (!cz_f_bits(meet))
+        return meet;
+    const cz_floats sine = cz_f_sqrt(squared),
+                    slack = (float)CZ_EDGE_SLACK * sine + (float)FLOAT_ROUNDING;
+    const cz_floats leans[4] = {
+        -cz_f3_dot(own->wings[0], across), -cz_f3_dot(own->wings[1], across),
+        cz_f3_dot(pack->wings[0], across), cz_f3_dot(pack->wings[1], across)};
+    return meet & (cz_f_abs(cz_f3_dot(offset, across)) <= s->reach * sine + s->rounding) &
+           ((cz_f_max(cz_f_max(leans[0], leans[1]), cz_f_max(leans[2], leans[3])) <= slack) |
+            (cz_f_min(cz_f_min(leans[0], leans[1]), cz_f_min(leans[2], leans[3])) >= -slack));
+}
+
+static void sift_edges(search *s, const cz_cluster *a, const cz_cluster *b) {
+    const cz_edge_pack *others = s->pair.b->clusters.edges.data;
+    for (int i = a->edges.first; i < a->edges.blunt; i++) {
+        const cz_edge_pack *pack = &s->pair.a->clusters.edges.data[i];
+        const cz_floats3 start = place_pack(s, pack->start),
+                         direction = turn_pack(s, pack->direction),
+                         half = cz_f3_scale(direction, pack->length / 2);
+        unsigned left = within_reach(s, cz_f3_add(start, half), half, b);
+        if (!left)
+            continue;
+        const cz_floats3 wings[2] = {turn_pack(s, pack->wings[0]), turn_pack(s, pack->wings[1])};
+        for (; left; left &= left - 1) {
+            const int lane = __builtin_ctz(left);
+            const cz_edge_pack own = {
+                .start = cz_f3_lane(&start, lane),
+                .direction = cz_f3_lane(&direction, lane),
+                .wings = {cz_f3_lane(&wings[0], lane), cz_f3_lane(&wings[1], lane)},
+                .length = cz_f_lane(pack->length, lane)};
+            for (int k = b->edges.first; k < b->edges.blunt; k++)
+                test_lanes(s, test_edges, pack->indices[lane], others[k].indices,
+                           may_cross(s, &own, &others[k]));
+        }
     }
 }
 
@@ -211,140 +344,87 @@ static bool is_beyond_margin(search *s, double gap) {
     return true;
 }
 
-// The distance of a triangle from the plane of another, and the height of each corner.
-static double plane_gap(const placed_triangle *t, const placed_triangle *plane, double *heights) {
-    for (int k = 0; k < 3; k++)
-        heights[k] = cz_dot(plane->normal, cz_sub(t->corners[k], plane->corners[0]));
-    return cz_max(cz_min(heights[0], cz_min(heights[1], heights[2])),
-                  -cz_max(heights[0], cz_max(heights[1], heights[2])));
-}
-
-static double box_gap(const cz_box *a, const cz_box *b) {
-    return cz_max(largest_of(cz_sub(a->low, b->high)), largest_of(cz_sub(b->low, a->high)));
-}
-
-static void test_triangles(search *s, const placed_triangle *a, const placed_triangle *b) {
-    double heights_a[3], heights_b[3];
-    if (is_beyond_margin(s, box_gap(&a->box, &b->box)) ||
-        is_beyond_margin(s, plane_gap(a, b, heights_a)) ||
-        is_beyond_margin(s, plane_gap(b, a, heights_b)))
-        return;
-    s->horizon = s->margin;
-    for (int i = 0; i < 3; i++) {
-        if (a->face->owns & CZ_OWNS_SHARP_CORNER << i)
-            test_corner(s, a, i, b, heights_a[i]);
-        if (b->face->owns & CZ_OWNS_SHARP_CORNER << i)
-            test_corner(s, b, i, a, heights_b[i]);
-        if (a->face->owns & CZ_OWNS_SHARP_EDGE << i)
-            for (int j = 0; j < 3; j++)
-                if (b->face->owns & CZ_OWNS_SHARP_EDGE << j)
-                    test_edges(s, a, i, b, j);
-    }
-}
-
-static inline __attribute__((always_inline)) void place_triangle(const search *s, bool of_a,
-                                                                 int index, placed_triangle *t) {
-    const cz_contact_mesh *mesh = mesh_of(s, of_a);
-    t->face = &mesh->faces[index];
-    t->points = mesh->surface.triangles.data[index].points;
-    t->index = index;
-    t->of_a = of_a;
-    t->normal = out_of_mesh(s, of_a, t->face->normal);
-    for (int k = 0; k < 3; k++) {
-        const cz_vec3 point = mesh->surface.points.data[t->points[k]];
-        t->corners[k] = of_a ? cz_add(out_of_mesh(s, true, point), s->pair.translation) : point;
-    }
-    t->box = cz_box_include(cz_box_include((cz_box){t->corners[0], t->corners[0]}, t->corners[1]),
-                            t->corners[2]);
-}
-
-// The gap between a box of b and a triangle, along the box's axes and the triangle's normal.
-static double triangle_box_gap(const placed_triangle *t, const cz_box *box) {
-    const double across = fabs(cz_dot(t->normal, cz_sub(cz_box_centre(*box), t->corners[0]))) -
-                          cz_dot(absolute_of(t->normal), cz_box_size(*box)) / 2;
-    return cz_max(across, box_gap(&t->box, box));
-}
-
-// Takes those of some triangles of a that are near a node of b down its subtree.
-static void descend_with(search *s, const placed_triangle *const *triangles, int count,
-                         const cz_bvh_node *node) {
-    const placed_triangle *near[BATCH];
-    int near_count = 0;
-    for (int i = 0; i < count; i++)
-        if (!is_beyond_margin(s, triangle_box_gap(triangles[i], &node->box)))
-            near[near_count++] = triangles[i];
-    if (near_count == 0)
-        return;
-    for (int k = 0; k < 2 && node->count == 0; k++)
-        descend_with(s, near, near_count, &s->pair.b->bvh.nodes.data[node->first + k]);
-    for (int j = 0; j < node->count; j++) {
-        placed_triangle b;
-        place_triangle(s, false, s->pair.b->bvh.items[node->first + j], &b);
-        for (int i = 0; i < near_count; i++)
-            test_triangles(s, near[i], &b);
-    }
-}
-
-static void test_leaf(search *s, const cz_bvh_node *leaf, const cz_bvh_node *node) {
-    for (int first = 0; first < leaf->count; first += BATCH) {
-        placed_triangle placed[BATCH];
-        const placed_triangle *triangles[BATCH];
-        const int count = cz_min_int(leaf->count - first, BATCH);
-        for (int i = 0; i < count; i++) {
-            place_triangle(s, true, s->pair.a->bvh.items[leaf->first + first + i], &placed[i]);
-            triangles[i] = &placed[i];
-        }
-        descend_with(s, triangles, count, node);
-    }
-}
-
 // The widest gap along the six axes of two boxes.
-static double node_gap(const search *s, const cz_box *a, const cz_box *b) {
-    const cz_vec3 size_a = cz_box_size(*a), size_b = cz_box_size(*b);
-    const cz_vec3 twice_offset =
-        cz_sub(cz_add_scaled(cz_mat3_apply(s->pair.rotation, cz_add(a->low, a->high)),
-                             s->pair.translation, 2),
-               cz_add(b->low, b->high));
+static double box_gap(const search *s, const cz_cluster *a, const cz_cluster *b) {
+    const cz_vec3 offset = cz_sub(cz_add(out_of_a(s, a->centre), s->pair.translation), b->centre);
     const cz_vec3 along_b =
-        cz_sub(absolute_of(twice_offset), cz_add(size_b, cz_mat3_apply(s->absolute, size_a)));
-    const cz_vec3 along_a = cz_sub(absolute_of(into_mesh(s, true, twice_offset)),
-                                   cz_add(size_a, cz_mat3_apply_transposed(s->absolute, size_b)));
-    return cz_max(largest_of(along_a), largest_of(along_b)) / 2;
+        cz_sub(absolute_of(offset), cz_add(b->half, cz_mat3_apply(s->absolute, a->half)));
+    const cz_vec3 along_a = cz_sub(absolute_of(into_a(s, offset)),
+                                   cz_add(a->half, cz_mat3_apply_transposed(s->absolute, b->half)));
+    return cz_max(largest_of(along_a), largest_of(along_b));
 }
 
-// Opens the larger of two nodes. Once that is a leaf, its triangles are much tighter than its box,
-// and the search whose a it belongs to takes them down the other tree.
-static void descend(search *forward, search *backward, const cz_bvh_node *a, const cz_bvh_node *b) {
-    if (is_beyond_margin(forward, node_gap(forward, &a->box, &b->box)))
-        return;
-    if (cz_box_longest_side(a->box) >= cz_box_longest_side(b->box)) {
-        if (a->count)
-            test_leaf(forward, a, b);
-        for (int k = 0; k < 2 && a->count == 0; k++)
-            descend(forward, backward, &forward->pair.a->bvh.nodes.data[a->first + k], b);
-    } else {
-        if (b->count)
-            test_leaf(backward, b, a);
-        for (int k = 0; k < 2 && b->count == 0; k++)
-            descend(forward, backward, a, &forward->pair.b->bvh.nodes.data[b->first + k]);
+// The triangles of a cluster of b are much tighter than its box. This is their least gap to a box
+// of a, or any that is within the margin.
+static double triangles_gap(const search *s, const cz_cluster *a, const cz_cluster *b) {
+    const cz_floats3 centre = place_pack(s, cz_f3_all(a->centre)), half = cz_f3_all(a->half);
+    const cz_floats radius = cz_f_all(cz_length(a->half));
+    cz_floats least = cz_f_all(INFINITY);
+    for (int i = b->faces.first; i < b->faces.end && !cz_f_bits(least <= s->reach); i++) {
+        const cz_face_pack *pack = &s->pair.b->clusters.faces.data[i];
+        const cz_floats extent = cz_f_abs(cz_f3_dot(pack->normals[0], s->axes[0])) * half.x +
+                                 cz_f_abs(cz_f3_dot(pack->normals[0], s->axes[1])) * half.y +
+                                 cz_f_abs(cz_f3_dot(pack->normals[0], s->axes[2])) * half.z;
+        least = cz_f_min(cz_f_max(cz_f_abs(height_over(pack, 0, centre)) - extent,
+                                  -depth_within(pack, centre) - radius),
+                         least);
     }
+    return cz_f_least(least - s->rounding);
+}
+
+// Opens the larger of two nodes, until both are clusters.
+static void descend(search *forward, search *backward, const cz_cluster *a, const cz_cluster *b) {
+    const bool a_larger = largest_of(a->half) >= largest_of(b->half);
+    if (is_beyond_margin(forward, box_gap(forward, a, b)) ||
+        (!(a_larger ? a : b)->children &&
+         is_beyond_margin(forward,
+                          a_larger ? triangles_gap(backward, b, a) : triangles_gap(forward, a, b))))
+        return;
+    if (a->children && (a_larger || !b->children)) {
+        for (int k = 0; k < 2; k++)
+            descend(forward, backward, &forward->pair.a->clusters.nodes.data[a->children + k], b);
+    } else if (b->children) {
+        for (int k = 0; k < 2; k++)
+            descend(forward, backward, a, &forward->pair.b->clusters.nodes.data[b->children + k]);
+    } else {
+        forward->horizon = forward->margin;
+        sift_corners(forward, a, b);
+        sift_corners(backward, b, a);
+        sift_edges(forward, a, b);
+    }
+}
+
+static double extent_of(const cz_contact_mesh *mesh) {
+    const cz_cluster *root = mesh->clusters.nodes.data;
+    return largest_of(cz_add(absolute_of(root->centre), root->half));
 }
 
 static search start_search(cz_mesh_pair pair, bool swapped, double margin,
                            cz_proximity_array *found) {
     const cz_mat3 *r = &pair.rotation;
-    const cz_mat3 absolute = {absolute_of(r->x), absolute_of(r->y), absolute_of(r->z)};
-    return (search){pair, swapped, absolute, margin, INFINITY, found};
+    const double rounding =
+        FLOAT_ROUNDING * (extent_of(pair.a) + extent_of(pair.b) + margin) + FACE_BORDER * margin;
+    return (search){.pair = pair,
+                    .swapped = swapped,
+                    .absolute = {absolute_of(r->x), absolute_of(r->y), absolute_of(r->z)},
+                    .margin = margin,
+                    .horizon = INFINITY,
+                    .found = found,
+                    .axes = {cz_f3_all(r->x), cz_f3_all(r->y), cz_f3_all(r->z)},
+                    .origin = cz_f3_all(pair.translation),
+                    .rounding = cz_f_all(rounding),
+                    .reach = cz_f_all(margin + rounding)};
 }
 
 double cz_find_proximities(const cz_mesh_pair *pair, double margin, cz_proximity_array *found) {
+    found->count = 0;
+    if (pair->a->clusters.nodes.count == 0 || pair->b->clusters.nodes.count == 0)
+        return INFINITY;
     const cz_mat3 back = cz_mat3_transpose(pair->rotation);
     const cz_mesh_pair swapped = {pair->b, pair->a, back,
                                   cz_negate(cz_mat3_apply(back, pair->translation))};
     search forward = start_search(*pair, false, margin, found);
     search backward = start_search(swapped, true, margin, found);
-    found->count = 0;
-    if (pair->a->bvh.nodes.count && pair->b->bvh.nodes.count)
-        descend(&forward, &backward, pair->a->bvh.nodes.data, pair->b->bvh.nodes.data);
-    return cz_min(forward.horizon, backward.horizon);
+    descend(&forward, &backward, pair->a->clusters.nodes.data, pair->b->clusters.nodes.data);
+    return forward.horizon;
 }

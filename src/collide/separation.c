@@ -9,19 +9,6 @@
 // It stops when the lower bound has reached this share of the upper one.
 #define GOOD_SHARE 0.85
 
-static cz_vec3 lowest_point(const cz_shape *shape, cz_vec3 direction) {
-    int best = 0;
-    double lowest = INFINITY;
-    for (int i = 0; i < shape->hull.count; i++) {
-        const double height = cz_dot(shape->hull.data[i], direction);
-        if (height < lowest) {
-            lowest = height;
-            best = i;
-        }
-    }
-    return shape->hull.data[best];
-}
-
 // Puts `point` in place of the corner of the triangle that brings it nearest to the origin.
 static cz_closest improve_triangle(cz_vec3 *corners, cz_vec3 point) {
     cz_closest best = {.distance = INFINITY};
@@ -49,8 +36,9 @@ double cz_find_separation(const cz_shape *a, const cz_shape *b, cz_pose a_to_b, 
         trial = cz_normalize(cz_sub(cz_pose_apply(a_to_b, a->origin), b->origin));
     double lower = -INFINITY, upper = INFINITY;
     for (int i = 0; i < MOST_ITERATIONS; i++) {
-        const cz_vec3 point = cz_sub(cz_pose_apply(a_to_b, lowest_point(a, cz_rotate(back, trial))),
-                                     lowest_point(b, cz_negate(trial)));
+        const cz_vec3 point =
+            cz_sub(cz_pose_apply(a_to_b, cz_shape_lowest_point(a, cz_rotate(back, trial))),
+                   cz_shape_lowest_point(b, cz_negate(trial)));
         if (cz_dot(point, trial) > lower) {
             lower = cz_dot(point, trial);
             *direction = trial;

@@ -82,6 +82,14 @@ static bool has_parts(const cz_contact_mesh *mesh) {
     return shells > 1 || 2 * mesh->edges.count < 3 * mesh->surface.triangles.count;
 }
 
+static void pack_hull(cz_shape *shape) {
+    const int packs = (shape->hull.count + CZ_FLOAT_LANES - 1) / CZ_FLOAT_LANES;
+    shape->hull_packs = cz_new(cz_floats3, packs);
+    for (int i = 0; i < CZ_FLOAT_LANES * packs; i++)
+        cz_f3_set(&shape->hull_packs[i / CZ_FLOAT_LANES], i % CZ_FLOAT_LANES,
+                  cz_sub(shape->hull.data[cz_min_int(i, shape->hull.count - 1)], shape->origin));
+}
+
 cz_shape *cz_shape_create(const cz_surface *surface) {
     cz_shape *shape = cz_new(cz_shape, 1);
     cz_surface own = bare_copy(surface);
@@ -98,6 +106,7 @@ cz_shape *cz_shape_create(const cz_surface *surface) {
     // A cube has no principal axes, and its own are the best.
     const double rest_volume = extent_volume(shape, &own);
     find_principal_axes(shape, &own);
+    pack_hull(shape);
     if (rest_volume <= extent_volume(shape, &own))
         shape->axes = cz_mat3_diagonal(1);
     for (int i = 0; i < own.points.count; i++)
@@ -117,6 +126,7 @@ void cz_shape_destroy(cz_shape *shape) {
     if (!shape)
         return;
     cz_array_free(&shape->hull);
+    free(shape->hull_packs);
     cz_contact_mesh_free(&shape->exact);
     cz_contact_mesh_free(&shape->coarse);
     free(shape);
@@ -155,11 +165,23 @@ double cz_shape_radius(const cz_shape *shape, cz_vec3 centre) {
     return sqrt(largest);
 }
 
+cz_vec3 cz_shape_lowest_point(const cz_shape *shape, cz_vec3 direction) {
+    const cz_floats3 way = cz_f3_all(direction);
+    cz_floats lowest = cz_f_all(INFINITY);
+    cz_flags packs = {0};
+    for (int i = 0; i * CZ_FLOAT_LANES < shape->hull.count; i++) {
+        const cz_floats heights = cz_f3_dot(shape->hull_packs[i], way);
+        const cz_flags lower = heights < lowest;
+        packs = (lower & i) | (~lower & packs);
+        lowest = cz_f_min(heights, lowest);
+    }
+    const int lane = __builtin_ctz(cz_f_bits(lowest == cz_f_all(cz_f_least(lowest))));
+    return shape->hull.data[cz_min_int(CZ_FLOAT_LANES * packs[lane] + lane, shape->hull.count - 1)];
+}
+
 double cz_shape_lowest(const cz_shape *shape, cz_vec3 direction) {
-    double lowest = INFINITY;
-    for (int i = 0; i < shape->hull.count; i++)
-        lowest = cz_min(lowest, cz_dot(shape->hull.data[i], direction));
-    return lowest;
+    return shape->hull.count ? cz_dot(cz_shape_lowest_point(shape, direction), direction)
+                             : INFINITY;
 }
 
 const cz_contact_mesh *cz_shape_mesh_against(const cz_shape *shape, const cz_shape *partner) {

@@ -3,7 +3,7 @@
 
 // The next plan lists the active pairs and the impacts anew, and all else here is scratch.
 void cz_archive_rigid(cz_archive *archive, cz_rigid *rigid) {
-    CZ_ARCHIVES_ALL_OF(cz_rigid, 224);
+    CZ_ARCHIVES_ALL_OF(cz_rigid, 248);
     if (archive->restoring)
         cz_array_free(&rigid->bodies);
     cz_archive_value(archive, &rigid->time);
@@ -20,9 +20,12 @@ void cz_archive_rigid(cz_archive *archive, cz_rigid *rigid) {
         cz_archive_array(archive, &rigid->compounds.data[i].members);
     }
     cz_archive_length(archive, &rigid->pairs);
-    for (int i = 0; i < rigid->pairs.count; i++)
-        cz_archive_block(archive, &rigid->pairs.data[i], 1);
+    for (int i = 0; i < rigid->pairs.count; i++) {
+        cz_archive_without(archive, &rigid->pairs.data[i], pair);
+        cz_archive_block(archive, &rigid->pairs.data[i].pair, 1);
+    }
     cz_archive_value(archive, &rigid->pairs_outdated);
+    cz_archive_value(archive, &rigid->crowd_step);
 }
 
 void cz_rigid_restore_shape(cz_rigid *rigid, int id, const cz_shape *shape) {

@@ -34,6 +34,7 @@ cz_body cz_body_create(const cz_rigid_body *given, const cz_motion *motion) {
                     .newborn = true,
                     .given = *given,
                     .axes = cz_quat_to_mat3(motion->rotation),
+                    .metered_at = {motion->rotation, motion->position},
                     .fat_box = CZ_BOX_EMPTY};
     if (given->shape) {
         body.radius = cz_shape_radius(given->shape, given->centre);

@@ -36,6 +36,9 @@ typedef struct cz_body {
     cz_vec3 angular_momentum;
 
     cz_box fat_box; // where it may be until pairs are listed again
+    // A bound on how far any of its points had come when it was at that pose.
+    double odometer;
+    cz_pose metered_at;
     double kick;    // the fastest closing speed among its contacts in the planned step
     bool supported; // its island stood on something fixed in the last step
     double ballast; // the mass that the solver gives it in this step
@@ -85,6 +88,10 @@ static inline cz_pose cz_relative_pose(const cz_body *a, const cz_body *b) {
 // Whether the contacts of this step leave it as it is.
 static inline bool cz_body_is_held(const cz_body *body) {
     return body->fixed || !body->moving;
+}
+
+static inline double cz_fastest_point(const cz_body *body) {
+    return cz_length(body->motion.velocity) + cz_length(body->motion.spin) * body->radius;
 }
 
 // From the centre of mass to a point given in rest coordinates, in the world's axes.

@@ -2,6 +2,7 @@
 // in a tree of the boxes only when one is outgrown.
 #include "rigid/state.h"
 
+#include "base/groups.h"
 #include "base/map.h"
 #include "geom/bvh.h"
 
@@ -9,8 +10,12 @@
 #define FAT_BOX_STEPS 3
 #define FAT_BOX_SHARE 0.15
 
-// The pieces of a structure that are this many metres thick take steps twice as long.
+// The pieces of a structure that are this many metres thick take steps twice as long, and so does
+// all of a crowd that is so on average.
 #define MASONRY_THICKNESS 0.025
+// A crowd has this many pairs. It cannot afford short steps, and nobody could follow one piece in
+// it.
+#define CROWD_PAIRS 1000
 
 typedef CZ_ARRAY(uint64_t) key_array;
 
@@ -53,11 +58,6 @@ static bool fat_boxes_hold(const cz_rigid *rigid, double duration) {
     return true;
 }
 
-static int compare_keys(const void *first, const void *second) {
-    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 static bool follows(const cz_rigid *rigid, const cz_body *body, int anchor) {
     return body->compound && body->fixed &&
            rigid->compounds.data[body->compound - 1].anchor == anchor;
@@ -77,11 +77,14 @@ typedef struct overlap_search {
     const cz_rigid *rigid;
     const cz_box *boxes; // of the present bodies
     cz_bvh tree;
+    int *compounds; // by node
     key_array keys;
 } overlap_search;
 
 static bool list_overlaps(void *context, int first, int second) {
     overlap_search *search = context;
+    if (search->compounds[first] && search->compounds[first] == search->compounds[second])
+        return false;
     const cz_bvh_node *a = &search->tree.nodes.data[first], *b = &search->tree.nodes.data[second];
     const int *present = search->rigid->present.data;
     for (int i = 0; i < a->count; i++)
@@ -95,6 +98,36 @@ static bool list_overlaps(void *context, int first, int second) {
     return true;
 }
 
+// By one of their two bodies; those that have the same keep their order.
+static void sort_by_half(key_array *keys, int shift, int body_count) {
+    int *halves = cz_new(int, keys->count);
+    for (int i = 0; i < keys->count; i++)
+        halves[i] = (int)(uint32_t)(keys->data[i] >> shift);
+    cz_groups sorted = cz_groups_create(halves, keys->count, 1, body_count);
+    uint64_t *old = cz_duplicate(keys->data, (size_t)keys->count, sizeof *old);
+    for (int i = 0; i < keys->count; i++)
+        keys->data[i] = old[sorted.items[i]];
+    free(old);
+    cz_groups_free(&sorted);
+    free(halves);
+}
+
+// A new array with the compound that all below each node are members of, or else 0.
+static int *label_nodes(const cz_rigid *rigid, const cz_bvh *tree) {
+    int *labels = cz_new(int, tree->nodes.count);
+    for (int i = tree->nodes.count - 1; i >= 0; i--) {
+        const cz_bvh_node *node = &tree->nodes.data[i];
+        for (int k = 0; k < (node->count ? node->count : 2); k++) {
+            const int label =
+                node->count
+                    ? rigid->bodies.data[rigid->present.data[tree->items[node->first + k]]].compound
+                    : labels[node->first + k];
+            labels[i] = k == 0 || label == labels[i] ? label : 0;
+        }
+    }
+    return labels;
+}
+
 static key_array find_overlaps(cz_rigid *rigid, double duration) {
     const int count = rigid->present.count;
     cz_box *boxes = cz_new(cz_box, count);
@@ -103,26 +136,35 @@ static key_array find_overlaps(cz_rigid *rigid, double duration) {
     for (int i = 0; i < count; i++) {
         const int index = rigid->present.data[i];
         cz_body *body = &rigid->bodies.data[index];
-        boxes[i] = body->fat_box = swept_box(rigid, body, FAT_BOX_STEPS * duration, FAT_BOX_SHARE);
+        boxes[i] = body->fat_box =
+            swept_box(rigid, body, FAT_BOX_STEPS * duration, FAT_BOX_SHARE);
         if (body->fixed && !body->compound)
             cz_push(&rigid->scenery, index);
         if (boxes[i].low.y <= rigid->settings.floor && can_meet(rigid, index, CZ_FLOOR_INDEX))
             cz_push(&search.keys, cz_edge_key(CZ_FLOOR_INDEX, index));
     }
     search.tree = cz_bvh_create(boxes, count);
+    search.compounds = label_nodes(rigid, &search.tree);
     cz_bvh_visit_pairs(&search.tree, list_overlaps, &search);
+    free(search.compounds);
     cz_bvh_free(&search.tree);
     free(boxes);
-    cz_sort(search.keys.data, search.keys.count, sizeof *search.keys.data, compare_keys);
+    sort_by_half(&search.keys, 0, rigid->bodies.count);
+    sort_by_half(&search.keys, 32, rigid->bodies.count);
     return search.keys;
 }
 
-static cz_pair *create_pair(const cz_rigid *rigid, uint64_t key) {
+static bool are_kin(const cz_body *a, const cz_body *b) {
+    return (a->built_in && b->built_in) ||
+           (a->given.family == b->given.family && !a->fixed && !b->fixed);
+}
+
+static cz_pair_entry create_pair(const cz_rigid *rigid, uint64_t key) {
     const int low = (int)(key >> 32), high = (int)(uint32_t)key;
     const cz_body *bodies = rigid->bodies.data;
     const bool high_is_smaller = low == CZ_FLOOR_INDEX || bodies[high].radius < bodies[low].radius;
     cz_pair *pair = cz_new(cz_pair, 1);
-    pair->searched_at = pair->seat = CZ_POSE_IDENTITY;
+    pair->searched_at = pair->chosen_at = pair->seat = CZ_POSE_IDENTITY;
     pair->a = high_is_smaller ? high : low;
     pair->b = high_is_smaller ? low : high;
     if (low == CZ_FLOOR_INDEX) {
@@ -135,14 +177,27 @@ static cz_pair *create_pair(const cz_rigid *rigid, uint64_t key) {
         pair->newborn = bodies[low].newborn || bodies[high].newborn;
         pair->horizon = -INFINITY;
     }
-    const bool masonry =
+    pair->kin = low != CZ_FLOOR_INDEX && are_kin(&bodies[low], &bodies[high]);
+    pair->masonry =
         (bodies[low].built_in || bodies[high].built_in) && pair->thickness >= MASONRY_THICKNESS;
-    pair->longest_step = masonry ? 2 * CZ_CONTACT_STEP : CZ_CONTACT_STEP;
-    return pair;
+    return (cz_pair_entry){pair, low, high, 0};
 }
 
-static uint64_t key_of(const cz_pair *pair) {
-    return cz_edge_key(pair->a, pair->b);
+static uint64_t key_of(cz_pair_entry entry) {
+    return cz_edge_key(entry.low, entry.high);
+}
+
+static double crowd_step_for(const cz_rigid *rigid) {
+    if (rigid->pairs.count < CROWD_PAIRS)
+        return 0;
+    double surplus = 0;
+    for (int i = 0; i < rigid->present.count; i++) {
+        const cz_body *body = &rigid->bodies.data[rigid->present.data[i]];
+        surplus += isinf(body->given.mass)
+                       ? 0
+                       : cz_min(body->thickness - MASONRY_THICKNESS, MASONRY_THICKNESS);
+    }
+    return surplus > 0 ? 2 * CZ_CONTACT_STEP : CZ_CONTACT_STEP / 2;
 }
 
 void cz_update_pairs(cz_rigid *rigid) {
@@ -150,17 +205,18 @@ void cz_update_pairs(cz_rigid *rigid) {
         return;
     rigid->pairs_outdated = false;
     key_array keys = find_overlaps(rigid, rigid->foresight);
-    cz_pair_array old = rigid->pairs;
-    rigid->pairs = (cz_pair_array){0};
+    cz_pair_entry_array old = rigid->pairs;
+    rigid->pairs = (cz_pair_entry_array){0};
     int next = 0;
     for (int i = 0; i < keys.count; i++) {
         while (next < old.count && key_of(old.data[next]) < keys.data[i])
-            free(old.data[next++]);
+            free(old.data[next++].pair);
         const bool known = next < old.count && key_of(old.data[next]) == keys.data[i];
         cz_push(&rigid->pairs, known ? old.data[next++] : create_pair(rigid, keys.data[i]));
     }
     while (next < old.count)
-        free(old.data[next++]);
+        free(old.data[next++].pair);
     cz_array_free(&old);
     cz_array_free(&keys);
+    rigid->crowd_step = crowd_step_for(rigid);
 }

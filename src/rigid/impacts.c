@@ -19,7 +19,9 @@ cz_bearing_array cz_rigid_bearings(const cz_rigid *rigid) {
     assert(!rigid->pairs_outdated);
     cz_bearing_array bearings = {0};
     for (int i = 0; i < rigid->pairs.count; i++) {
-        const cz_pair *pair = rigid->pairs.data[i];
+        if (rigid->pairs.data[i].clearance > 0)
+            continue;
+        const cz_pair *pair = rigid->pairs.data[i].pair;
         bool touching = false;
         for (int k = 0; k < pair->manifold.count; k++)
             touching |= pair->touches[k].gap < TOUCHING * pair->thickness;
@@ -78,6 +80,8 @@ void cz_list_impacts(cz_rigid *rigid, double duration) {
     int *indices = cz_new(int, count); // of each link's impact
     rigid->impacts.count = 0;
     for (int i = 0, next = 0; i < rigid->active.count; i++) {
+        cz_prefetch_touches(
+            rigid->active.data[cz_min_int(i + CZ_PREFETCHED, rigid->active.count - 1)]);
         const cz_pair *pair = rigid->active.data[i];
         const bool linked = next < count && links[next].pair == pair;
         const int index = add_impact(rigid, pair, linked ? &links[next] : NULL, duration);

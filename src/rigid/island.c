@@ -3,6 +3,7 @@
 // instant, which keeps linear and angular momentum.
 #include "rigid/island.h"
 
+#include "base/parallel.h"
 #include "math/moments.h"
 
 // Speeds in units of the free fall in one contact step, 0.02 m/s on Earth:
@@ -15,9 +16,15 @@
 // It makes up to this many sweeps, and more in a small island: a tall stack needs hundreds.
 #define MOST_SWEEPS 24
 #define SPARE_RELAXATIONS 6000 // of a contact
-// A heap of rubble is never solved anyway, and what one step leaves is taken up by the next.
-#define HEAP_CONTACTS 4000
+// A heap of so many links is never solved anyway, and what one step leaves is taken up by the next.
+// Its bounces and forecasts neglect what is slower than this many of the speeds above.
+#define HEAP_LINKS 500
 #define HEAP_SWEEPS 14
+#define HEAP_SPEED 4
+#define HEAP_PUSH_SPEED 0.25 // the same for its pushes
+// That does not hold while its bodies travel their own thickness in a step, on average. What was
+// left unsolved would then take them into each other.
+#define SMASH_SWEEPS 40
 #define MOST_PUSH_SWEEPS 6
 
 // A resting body counts as at most this many times lighter than one that presses on it from above,
@@ -33,10 +40,6 @@
 #define ROLLING_RESISTANCE 0.012
 #define RATTLING_RESISTANCE 0.05
 #define RATTLING_SPIN 0.5 // in units of sqrt(gravity / radius)
-
-// Shares of the thickness: what teeth lose each time that they give way, and at most.
-#define WEAR 0.02
-#define MOST_WEAR 0.4
 
 // Impacts are solved ahead of the step to within this share of their speed, unless they are slower
 // than the second number of free falls in a contact step.
@@ -54,7 +57,66 @@ typedef struct step {
     double unit_speed; // of the free fall in a contact step
     bool supported;    // a fixed body pushed on it
     bool driven;       // a moving fixed body is near it, and may do work
+    bool heap, smash;
 } step;
+
+// What a pass over the links has come upon.
+typedef struct findings {
+    double largest;
+    bool supported, driven, fragile;
+} findings;
+
+typedef void link_function(const step *s, int index, findings *found);
+
+typedef struct link_pass {
+    const step *s;
+    link_function *function;
+    findings *found; // by range
+} link_pass;
+
+enum { LINKS_A_RANGE = 256 };
+
+static void visit_links(void *context, int begin, int end) {
+    const link_pass *pass = context;
+    findings found = {0};
+    for (int i = begin; i < end; i++) {
+        cz_prefetch_touches(pass->s->island->links[cz_min_int(i + CZ_PREFETCHED, end - 1)]->pair);
+        pass->function(pass->s, i, &found);
+    }
+    pass->found[begin / LINKS_A_RANGE] = found;
+}
+
+static findings for_each_link(const step *s, link_function *function) {
+    const int ranges = (s->island->link_count + LINKS_A_RANGE - 1) / LINKS_A_RANGE;
+    findings all = {0}, *found = ranges > 1 ? cz_new(findings, ranges) : &all;
+    cz_parallel_for(s->island->link_count, LINKS_A_RANGE, visit_links,
+                    &(link_pass){s, function, found});
+    if (ranges <= 1)
+        return all;
+    for (const findings *one = found; one < found + ranges; one++)
+        all = (findings){cz_max(all.largest, one->largest), all.supported || one->supported,
+                         all.driven || one->driven, all.fragile || one->fragile};
+    free(found);
+    return all;
+}
+
+static step start_step(const cz_rigid *rigid, const cz_island *island, double duration) {
+    const bool large = island->link_count >= HEAP_LINKS;
+    double travel = 0;
+    for (int i = 0; large && i < island->solver.body_count; i++) {
+        const cz_body *body = &rigid->bodies.data[island->bodies[i]];
+        travel += cz_length(body->motion.velocity) * duration / body->thickness;
+    }
+    const bool smash = travel > island->solver.body_count;
+    return (step){.rigid = rigid,
+                  .island = island,
+                  .solver = &island->solver,
+                  .duration = duration,
+                  .gravity = rigid->gravity,
+                  .unit_speed = rigid->gravity * CZ_CONTACT_STEP,
+                  .heap = large && !smash,
+                  .smash = smash};
+}
 
 static cz_body *body_at(const step *s, int index) {
     return cz_mover(s->rigid, s->island->bodies[index]);
@@ -74,9 +136,7 @@ static int pressing_side(const step *s, const cz_link *link) {
 }
 
 static bool is_resting(const step *s, const cz_body *body) {
-    return body->supported &&
-           cz_length(body->motion.velocity) + cz_length(body->motion.spin) * body->radius <
-               LEAST_BOUNCE_SPEED * s->unit_speed;
+    return body->supported && cz_fastest_point(body) < LEAST_BOUNCE_SPEED * s->unit_speed;
 }
 
 // A chip that rests under a large shard only passes its force on, and its own inertia hardly
@@ -115,7 +175,9 @@ static void load_bodies(const step *s, cz_vec3 velocity_gain) {
                 cz_body_world_tensor(body, cz_mat3_scale(body->inverse_inertia, share)),
             .mass = body->ballast,
             .inertia = cz_body_world_tensor(body, cz_mat3_scale(body->given.inertia, 1 / share)),
-            .free = free};
+            .free = free,
+            .position = body->motion.position,
+            .radius = body->radius};
     }
 }
 
@@ -142,37 +204,45 @@ static double rolling_arm(const step *s, const cz_body *a, const cz_body *b) {
     return share * roller->radius;
 }
 
-// Sets up a patch from its pair's touches, with no impulses, to stop each contact as it closes.
-// Returns the fastest speed that this must take away.
-static double load_patch(const step *s, int index) {
-    cz_link *link = s->island->links[index];
+// Sets up a patch from its pair's touches.
+static void load_patch(const step *s, int index) {
+    const cz_link *link = s->island->links[index];
     cz_solver_patch *patch = &s->solver->patches[index];
     const cz_pair *pair = link->pair;
     const cz_body *a = &s->rigid->bodies.data[pair->a], *b = &s->rigid->bodies.data[pair->b];
     const cz_motion *of_a = &cz_mover(s->rigid, pair->a)->motion,
                     *of_b = &cz_mover(s->rigid, pair->b)->motion;
-    if (cz_body_is_held(a) || cz_body_is_held(b))
-        link->fixed = cz_fixed_solver_body(cz_body_is_held(a) ? of_a : of_b);
     const double sliding = mix(pair, a->given.friction, b->given.friction);
     const double sticking = mix(pair, a->given.static_friction, b->given.static_friction);
-    double fastest = 0;
     for (int k = 0; k < link->count; k++) {
         const cz_rigid_contact *touch = &pair->touches[link->contacts[k]];
         const cz_vec3 velocity = cz_sub(cz_motion_velocity_at(of_a, touch->point),
                                         cz_motion_velocity_at(of_b, touch->point));
         const bool sticks = cz_length_squared(velocity) - cz_square(touch->closing_speed) <=
                             cz_square(STICKING_SPEED * s->unit_speed);
-        cz_solver_contact *c = &patch->contacts[k];
-        *c = (cz_solver_contact){.normal = touch->normal,
-                                 .arm_a = cz_sub(touch->point, of_a->position),
-                                 .arm_b = cz_sub(touch->point, of_b->position),
-                                 .least_speed = -cz_max(touch->gap, 0) / s->duration,
-                                 .friction = sticks ? cz_max(sticking, sliding) : sliding};
-        fastest = cz_max(fastest, touch->closing_speed + c->least_speed);
+        patch->contacts[k] =
+            (cz_solver_contact){.normal = touch->normal,
+                                .arm_a = cz_sub(touch->point, of_a->position),
+                                .arm_b = cz_sub(touch->point, of_b->position),
+                                .friction = sticks ? cz_max(sticking, sliding) : sliding,
+                                .gap = touch->gap,
+                                .closing_speed = touch->closing_speed};
     }
     patch->rolling_arm = sliding > 0 ? rolling_arm(s, a, b) : 0;
-    patch->rolling = (cz_impulse){0};
-    cz_solver_prepare(patch);
+}
+
+// Takes the patch's impulses away, and has it stop each contact as it closes. Returns the fastest
+// speed that this must take away.
+static double reset_patch(const step *s, cz_solver_patch *patch) {
+    const double rate = 1 / s->duration;
+    double fastest = 0;
+    for (cz_solver_contact *c = patch->contacts; c < patch->contacts + patch->count; c++) {
+        c->least_speed = -cz_max(c->gap, 0) * rate;
+        fastest = cz_max(fastest, c->closing_speed + c->least_speed);
+    }
+    patch->live = 0;
+    patch->idle = false;
+    patch->rolling = cz_v3(0, 0, 0);
     return fastest;
 }
 
@@ -180,83 +250,82 @@ static double tolerance_for(const step *s, double fastest) {
     return cz_max(RESTING_TOLERANCE * s->unit_speed, IMPACT_TOLERANCE * fastest);
 }
 
-static int most_sweeps(const step *s) {
+static cz_solver_effort effort_for(const step *s, double tolerance, bool impacts) {
+    if (s->heap)
+        return (cz_solver_effort){
+            tolerance, impacts ? cz_min(HEAP_SPEED * s->unit_speed, tolerance) : 0, HEAP_SWEEPS};
+    if (s->smash)
+        return (cz_solver_effort){tolerance, 0, SMASH_SWEEPS};
     int contacts = 0;
     for (int i = 0; i < s->solver->patch_count; i++)
         contacts += s->solver->patches[i].count;
-    return contacts > HEAP_CONTACTS ? HEAP_SWEEPS
-                                    : MOST_SWEEPS + SPARE_RELAXATIONS / (contacts + MOST_SWEEPS);
+    return (cz_solver_effort){tolerance, 0,
+                              MOST_SWEEPS + SPARE_RELAXATIONS / (contacts + MOST_SWEEPS)};
+}
+
+static bool is_driven(const step *s, const cz_pair *pair) {
+    const cz_body *a = &s->rigid->bodies.data[pair->a], *b = &s->rigid->bodies.data[pair->b];
+    return (a->fixed && a->moving) || (b->fixed && b->moving);
+}
+
+// Its last forces are the first guess.
+static void prepare_to_stop(const step *s, int index, findings *found) {
+    const cz_link *link = s->island->links[index];
+    cz_solver_patch *patch = &s->solver->patches[index];
+    if (!s->island->loaded)
+        load_patch(s, index);
+    found->largest = cz_max(found->largest, reset_patch(s, patch));
+    for (int k = 0; k < link->count; k++) {
+        patch->contacts[k].impulse = cz_scale(link->pair->forces[link->contacts[k]], s->duration);
+        patch->live |= (unsigned)(cz_length_squared(patch->contacts[k].impulse) > 0) << k;
+    }
+    patch->rolling = cz_scale(link->pair->rolling_torque, s->duration);
+    found->driven |= is_driven(s, link->pair);
 }
 
 static void solve_contacts(step *s) {
-    double fastest = 0;
-    s->driven |= cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_GO_ON);
-    for (int i = 0; i < s->island->link_count; i++) {
-        const cz_link *link = s->island->links[i];
-        cz_solver_patch *patch = &s->solver->patches[i];
-        fastest = cz_max(fastest, load_patch(s, i));
-        for (int k = 0; k < link->count; k++)
-            patch->contacts[k].impulse.value =
-                cz_scale(link->pair->forces[link->contacts[k]], s->duration);
-        patch->rolling.value = cz_scale(link->pair->rolling_torque, s->duration);
-        const cz_body *a = &s->rigid->bodies.data[link->pair->a];
-        const cz_body *b = &s->rigid->bodies.data[link->pair->b];
-        s->driven |= (a->fixed && a->moving) || (b->fixed && b->moving);
-    }
-    cz_solver_solve(s->solver, tolerance_for(s, fastest), most_sweeps(s));
+    const findings found = for_each_link(s, prepare_to_stop);
+    s->driven = cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_GO_ON) || found.driven;
+    cz_solver_solve(s->solver, effort_for(s, tolerance_for(s, found.largest), false));
     if (!s->driven)
         cz_solver_limit_energy(s->solver, 0);
 }
 
-// The teeth of a rough crack would hold a broken beam up. Forces that cancel within a pair can only
-// come from them.
-static void wear_teeth(const step *s, cz_pair *pair) {
-    const double strength = cz_min(s->rigid->bodies.data[pair->a].given.strength,
-                                   s->rigid->bodies.data[pair->b].given.strength);
-    if (strength == 0)
-        return;
-    cz_vec3 net = {0, 0, 0};
-    double gross = 0;
-    for (int k = 0; k < pair->manifold.count; k++) {
-        net = cz_add(net, pair->forces[k]);
-        gross += cz_length(pair->forces[k]);
-    }
-    if (gross - cz_length(net) > strength * cz_square(pair->thickness))
-        pair->wear = cz_max(
-            pair->wear, cz_min(pair->wear + WEAR * pair->thickness, MOST_WEAR * pair->thickness));
+static double restitution_of(const step *s, const cz_pair *pair) {
+    return mix(pair, s->rigid->bodies.data[pair->a].given.restitution,
+               s->rigid->bodies.data[pair->b].given.restitution);
 }
 
-// Keeps the forces for the next step, and returns whether any contact is to bounce.
-static bool record_forces(step *s) {
-    bool bounces = false;
-    s->supported |= cz_record_ties(s->island, s->duration);
-    for (int i = 0; i < s->island->link_count; i++) {
-        cz_link *link = s->island->links[i];
-        cz_pair *pair = link->pair;
-        const cz_solver_patch *patch = &s->solver->patches[i];
-        const double falling = (patch->b->mass == 0) - (patch->a->mass == 0); // a against b
-        for (int k = 0; k < pair->manifold.count; k++)
-            pair->forces[k] = cz_v3(0, 0, 0);
-        pair->rolling_torque = cz_scale(patch->rolling.value, 1 / s->duration);
-        for (int k = 0; k < link->count; k++) {
-            const cz_rigid_contact *touch = &pair->touches[link->contacts[k]];
-            const cz_vec3 impulse = patch->contacts[k].impulse.value;
-            link->arrival_speeds[k] = 0;
-            if (cz_dot(impulse, touch->normal) <= 0)
-                continue;
-            s->supported |= falling != 0;
-            if (touch->closing_speed <= LEAST_BOUNCE_SPEED * s->unit_speed) {
-                pair->forces[link->contacts[k]] = cz_scale(impulse, 1 / s->duration);
-                continue;
-            }
-            const double pull = -falling * cz_dot(s->rigid->settings.gravity, touch->normal);
-            link->arrival_speeds[k] =
-                sqrt(cz_max(cz_square(touch->closing_speed) + 2 * pull * cz_max(touch->gap, 0), 0));
-            bounces = true;
+// Keeps the forces for the next step, and finds the fastest arrival that is to bounce.
+static void record_forces(const step *s, int index, findings *found) {
+    cz_link *link = s->island->links[index];
+    cz_pair *pair = link->pair;
+    const cz_solver_patch *patch = &s->solver->patches[index];
+    const double falling = (patch->b->mass == 0) - (patch->a->mass == 0); // a against b
+    for (int k = 0; k < pair->manifold.count; k++)
+        pair->forces[k] = cz_v3(0, 0, 0);
+    pair->rolling_torque = cz_scale(patch->rolling, 1 / s->duration);
+    link->bounces = false;
+    for (int k = 0; k < link->count; k++) {
+        const cz_solver_contact *c = &patch->contacts[k];
+        link->arrival_speeds[k] = 0;
+        if (cz_dot(cz_contact_impulse(patch, k), c->normal) <= 0)
+            continue;
+        found->supported |= falling != 0;
+        if (c->closing_speed <= LEAST_BOUNCE_SPEED * s->unit_speed) {
+            pair->forces[link->contacts[k]] = cz_scale(c->impulse, 1 / s->duration);
+            continue;
         }
-        wear_teeth(s, pair);
+        if (s->heap && restitution_of(s, pair) * c->closing_speed < HEAP_SPEED * s->unit_speed)
+            continue;
+        const double pull = -falling * cz_dot(s->rigid->settings.gravity, c->normal);
+        link->arrival_speeds[k] =
+            sqrt(cz_max(cz_square(c->closing_speed) + 2 * pull * cz_max(c->gap, 0), 0));
+        link->bounces = true;
+        found->largest = cz_max(found->largest, link->arrival_speeds[k]);
     }
-    return bounces;
+    if (patch->live)
+        cz_wear_pair(s->rigid, pair);
 }
 
 // Returns the work that gravity did.
@@ -276,40 +345,41 @@ static double move_bodies(const step *s) {
     return work;
 }
 
-static double excess_overlap(const cz_pair *pair, int contact) {
-    return -pair->touches[contact].gap - pair->allowance - SLOP * pair->thickness;
+static double excess_overlap(const cz_pair *pair, const cz_solver_contact *contact) {
+    return -contact->gap - pair->allowance - SLOP * pair->thickness;
+}
+
+static double push_rate(const step *s) {
+    return 1 / cz_max(PUSH_SECONDS, s->duration);
+}
+
+// Finds the deepest overlap that is worth a push. Fixed bodies are taken to stand still.
+static void prepare_to_push(const step *s, int index, findings *found) {
+    const cz_pair *pair = s->island->links[index]->pair;
+    cz_solver_patch *patch = &s->solver->patches[index];
+    patch->rolling_arm = 0;
+    reset_patch(s, patch);
+    for (cz_solver_contact *c = patch->contacts; c < patch->contacts + patch->count; c++) {
+        const double excess = excess_overlap(pair, c);
+        c->least_speed =
+            push_rate(s) * cz_min(excess, pair->thickness) +
+            cz_dot(cz_contact_velocity(&patch->a->free, &patch->b->free, c), c->normal);
+        c->friction = 0;
+        found->largest = cz_max(found->largest, excess - SLOP * pair->thickness);
+    }
 }
 
 // Split impulses: a second solve, whose velocities move the bodies and are then forgotten.
 static void push_apart(const step *s) {
-    double deepest = 0;
-    for (int i = 0; i < s->island->link_count; i++) {
-        const cz_link *link = s->island->links[i];
-        for (int k = 0; k < link->count; k++)
-            deepest = cz_max(deepest, excess_overlap(link->pair, link->contacts[k]) -
-                                          SLOP * link->pair->thickness);
-    }
+    for (int i = 0; i < s->solver->body_count; i++)
+        s->solver->bodies[i].free = (cz_twist){0};
+    const double deepest = for_each_link(s, prepare_to_push).largest;
     if (deepest == 0)
         return;
     cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_IDLE);
-    const double rate = 1 / cz_max(PUSH_SECONDS, s->duration);
-    for (int i = 0; i < s->solver->body_count; i++)
-        s->solver->bodies[i].free = (cz_twist){0};
-    for (int i = 0; i < s->island->link_count; i++) {
-        cz_link *link = s->island->links[i];
-        cz_solver_patch *patch = &s->solver->patches[i];
-        link->fixed = (cz_solver_body){0};
-        patch->rolling_arm = 0;
-        patch->rolling = (cz_impulse){0};
-        for (int k = 0; k < link->count; k++) {
-            cz_solver_contact *c = &patch->contacts[k];
-            c->least_speed =
-                rate * cz_min(excess_overlap(link->pair, link->contacts[k]), link->pair->thickness);
-            c->friction = 0;
-            c->impulse = (cz_impulse){0};
-        }
-    }
-    cz_solver_solve(s->solver, rate * deepest / 10, MOST_PUSH_SWEEPS);
+    cz_solver_solve(s->solver,
+                    (cz_solver_effort){push_rate(s) * deepest / 10,
+                                       s->heap ? HEAP_PUSH_SPEED * s->unit_speed : 0, MOST_PUSH_SWEEPS});
     for (int i = 0; i < s->solver->body_count; i++) {
         const cz_twist *push = &s->solver->bodies[i].velocity;
         cz_body_displace(body_at(s, i), cz_scale(push->linear, s->duration),
@@ -317,36 +387,46 @@ static void push_apart(const step *s) {
     }
 }
 
+// In a heap, only the bodies that bounce and their neighbours take part. The next step passes it
+// on.
+static void prepare_to_bounce(const step *s, int index, findings *found) {
+    (void)found;
+    const cz_link *link = s->island->links[index];
+    cz_solver_patch *patch = &s->solver->patches[index];
+    const bool idle = s->heap && !patch->a->struck && !patch->b->struck;
+    if (!idle) {
+        cz_measure_touches(s->rigid, link->pair);
+        load_patch(s, index);
+    }
+    reset_patch(s, patch);
+    patch->idle = idle;
+    const bool joined = s->rigid->bodies.data[link->pair->a].compound ||
+                        s->rigid->bodies.data[link->pair->b].compound;
+    for (int k = 0; k < link->count && !idle; k++) {
+        cz_solver_contact *c = &patch->contacts[k];
+        if (link->arrival_speeds[k] > 0)
+            c->least_speed = restitution_of(s, link->pair) * link->arrival_speeds[k];
+        else if (joined && c->gap > 0) // it must be forecast in the next step, and may crack
+            c->least_speed = cz_min(c->least_speed, -c->closing_speed);
+    }
+}
+
 // Newton's restitution, at the new positions. With friction or several contacts it can create
 // energy, so the island is held to the kinetic energy that it would have without any impact.
-static void bounce(const step *s, double energy_limit) {
+static void bounce(const step *s, double fastest, double energy_limit) {
     for (int i = 0; i < s->solver->body_count; i++)
         cz_carry_members(s->rigid, body_at(s, i));
     load_bodies(s, cz_v3(0, 0, 0));
     cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_SPARE);
-    double fastest = 0;
     for (int i = 0; i < s->island->link_count; i++) {
-        const cz_link *link = s->island->links[i];
-        cz_measure_touches(s->rigid, link->pair);
-        load_patch(s, i);
-        const bool joined = s->rigid->bodies.data[link->pair->a].compound ||
-                            s->rigid->bodies.data[link->pair->b].compound;
-        const double restitution =
-            mix(link->pair, s->rigid->bodies.data[link->pair->a].given.restitution,
-                s->rigid->bodies.data[link->pair->b].given.restitution);
-        for (int k = 0; k < link->count; k++) {
-            cz_solver_contact *c = &s->solver->patches[i].contacts[k];
-            const cz_rigid_contact *touch = &link->pair->touches[link->contacts[k]];
-            if (link->arrival_speeds[k] > 0)
-                c->least_speed = restitution * link->arrival_speeds[k];
-            else if (joined &&
-                     touch->gap > 0) // it must be forecast in the next step, and may crack
-                c->least_speed = cz_min(c->least_speed, -touch->closing_speed);
-            fastest = cz_max(fastest, link->arrival_speeds[k]);
-        }
+        cz_solver_body *ends[2] = {s->solver->patches[i].a, s->solver->patches[i].b};
+        for (int k = 0; k < 2; k++)
+            if (s->island->links[i]->bounces && ends[k]->mass > 0)
+                ends[k]->struck = true;
     }
+    for_each_link(s, prepare_to_bounce);
     const double spare_energy = cz_max(energy_limit - cz_solver_energy(s->solver), 0);
-    cz_solver_solve(s->solver, tolerance_for(s, fastest), most_sweeps(s));
+    cz_solver_solve(s->solver, effort_for(s, tolerance_for(s, fastest), true));
     if (!s->driven)
         cz_solver_limit_energy(s->solver, spare_energy);
     store_velocities(s);
@@ -361,35 +441,41 @@ static double kinetic_energy(const step *s) {
     return sum;
 }
 
-// The speed of the fastest impact, if a fragile body is there to feel it.
-static double fastest_impact(step *s) {
-    bool fragile = false;
-    double fastest = 0;
-    for (int i = 0; i < s->island->link_count; i++) {
-        const cz_link *link = s->island->links[i];
-        const cz_body *a = &s->rigid->bodies.data[link->pair->a];
-        const cz_body *b = &s->rigid->bodies.data[link->pair->b];
-        const bool driven = (a->fixed && a->moving) || (b->fixed && b->moving);
-        s->driven |= driven;
-        fragile |= a->given.fragile || b->given.fragile || a->compound || b->compound;
-        for (int k = 0; k < link->count; k++) {
-            const cz_rigid_contact *touch = &link->pair->touches[link->contacts[k]];
-            if (cz_is_closing(s->rigid, touch, s->duration) &&
-                (driven || touch->closing_speed > LEAST_FORECAST_SPEED * s->unit_speed))
-                fastest = cz_max(fastest, touch->closing_speed);
-        }
+// Finds the speed of the fastest impact, and whether a fragile body is there to feel it.
+static void survey_impacts(const step *s, int index, findings *found) {
+    const cz_link *link = s->island->links[index];
+    const cz_body *a = &s->rigid->bodies.data[link->pair->a],
+                  *b = &s->rigid->bodies.data[link->pair->b];
+    const bool driven = is_driven(s, link->pair);
+    found->driven |= driven;
+    found->fragile |= a->given.fragile || b->given.fragile || a->compound || b->compound;
+    const double least = (s->heap ? HEAP_SPEED : LEAST_FORECAST_SPEED) * s->unit_speed;
+    for (int k = 0; k < link->count; k++) {
+        const cz_rigid_contact *touch = &link->pair->touches[link->contacts[k]];
+        if (cz_is_closing(s->rigid, touch, s->duration) && (driven || touch->closing_speed > least))
+            found->largest = cz_max(found->largest, touch->closing_speed);
     }
-    return fragile ? fastest : 0;
+}
+
+static void prepare_to_stop_dead(const step *s, int index, findings *found) {
+    (void)found;
+    const cz_link *link = s->island->links[index];
+    cz_solver_patch *patch = &s->solver->patches[index];
+    load_patch(s, index);
+    reset_patch(s, patch);
+    for (int k = 0; k < link->count; k++)
+        if (cz_is_closing(s->rigid, &link->pair->touches[link->contacts[k]], s->duration))
+            patch->contacts[k].least_speed = 0;
 }
 
 // Sums the link's impulses, and returns twice their work.
 static double read_impact(const cz_solver_patch *patch, cz_link *link) {
     double work = 0, largest = 0;
-    for (int k = 0; k < link->count; k++) {
-        const cz_rigid_contact *touch = &link->pair->touches[link->contacts[k]];
-        const double impulse = cz_dot(patch->contacts[k].impulse.value, touch->normal);
+    for (int k = 0; k < link->count && patch->live; k++) {
+        const cz_solver_contact *c = &patch->contacts[k];
+        const double impulse = cz_dot(cz_contact_impulse(patch, k), c->normal);
         link->impulse += impulse;
-        work += impulse * (touch->closing_speed + patch->contacts[k].least_speed);
+        work += impulse * (c->closing_speed + c->least_speed);
         if (impulse > largest) {
             largest = impulse;
             link->hardest = link->contacts[k];
@@ -398,24 +484,18 @@ static double read_impact(const cz_solver_patch *patch, cz_link *link) {
     return work;
 }
 
-void cz_island_solve_impacts(const cz_rigid *rigid, const cz_island *island, double duration) {
-    const double gravity = rigid->gravity;
-    step s = {rigid, island, &island->solver, duration, gravity, gravity * CZ_CONTACT_STEP,
-              false, false};
-    const double fastest = fastest_impact(&s);
-    if (fastest == 0)
+void cz_island_solve_impacts(const cz_rigid *rigid, cz_island *island, double duration) {
+    const step s = start_step(rigid, island, duration);
+    const findings found = for_each_link(&s, survey_impacts);
+    if (!found.fragile || found.largest == 0)
         return;
     add_ballast(&s);
     load_bodies(&s, cz_v3(0, 0, 0));
     cz_load_ties(rigid, island, duration, CZ_TIES_AFRESH);
-    for (int i = 0; i < island->link_count; i++) {
-        const cz_link *link = island->links[i];
-        load_patch(&s, i);
-        for (int k = 0; k < link->count; k++)
-            if (cz_is_closing(rigid, &link->pair->touches[link->contacts[k]], duration))
-                s.solver->patches[i].contacts[k].least_speed = 0;
-    }
-    cz_solver_solve(s.solver, FORECAST_TOLERANCE * fastest, most_sweeps(&s));
+    for_each_link(&s, prepare_to_stop_dead);
+    island->loaded = true;
+    cz_solver_divide(s.solver);
+    cz_solver_solve(s.solver, effort_for(&s, FORECAST_TOLERANCE * found.largest, true));
     const cz_link *source = NULL;
     double total = 0, most = 0;
     for (int i = 0; i < island->link_count; i++) {
@@ -426,27 +506,28 @@ void cz_island_solve_impacts(const cz_rigid *rigid, const cz_island *island, dou
             source = island->links[i];
         }
     }
-    const bool jammed = s.driven && total > JAMMED_WORK * cz_solver_squared_change(s.solver);
+    const bool jammed = found.driven && total > JAMMED_WORK * cz_solver_squared_change(s.solver);
     for (int i = 0; i < island->link_count; i++) {
         island->links[i]->source = source;
         island->links[i]->jammed = jammed;
     }
 }
 
-void cz_island_step(const cz_rigid *rigid, const cz_island *island, double duration) {
-    const double gravity = rigid->gravity;
-    step s = {rigid, island, &island->solver, duration, gravity, gravity * CZ_CONTACT_STEP,
-              false, false};
+void cz_island_step(const cz_rigid *rigid, cz_island *island, double duration) {
+    step s = start_step(rigid, island, duration);
     const double energy = kinetic_energy(&s);
-    add_ballast(&s);
+    if (!island->loaded)
+        add_ballast(&s);
     load_bodies(&s, cz_scale(rigid->settings.gravity, duration));
+    cz_solver_divide(s.solver);
     solve_contacts(&s);
-    const bool bounces = record_forces(&s);
+    const findings arrivals = for_each_link(&s, record_forces);
+    s.supported = cz_record_ties(island, duration) || arrivals.supported;
     store_velocities(&s);
     const double work = move_bodies(&s);
     push_apart(&s);
-    if (bounces)
-        bounce(&s, energy + work);
+    if (arrivals.largest > 0)
+        bounce(&s, arrivals.largest, energy + work);
     cz_settle_island(rigid, island, s.supported, s.driven, duration);
     for (int i = 0; i < s.solver->body_count; i++)
         cz_lift_mover(rigid, island->bodies[i]);

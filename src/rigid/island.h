@@ -10,7 +10,7 @@ typedef struct cz_link {
     cz_pair *pair;
     int contacts[CZ_MAX_CONTACTS]; // in the pair's manifold
     int count;
-    cz_solver_body fixed;                   // stands for the pair's fixed body, if it has one
+    bool bounces;
     double arrival_speeds[CZ_MAX_CONTACTS]; // of those that bounce, else 0
 
     // From cz_island_solve_impacts.
@@ -23,7 +23,6 @@ typedef struct cz_link {
 typedef struct cz_tie_link {
     cz_tie *tie;
     cz_impulse_bounds bounds;
-    cz_solver_body fixed;
 } cz_tie_link;
 
 // The solver's bodies match `bodies`, and its patches match `links` and then `ties`.
@@ -33,17 +32,22 @@ typedef struct cz_island {
     cz_tie_link *ties;
     int link_count, tie_count;
     cz_solver solver;
+    bool loaded; // its patches have their contacts as they stand
 } cz_island;
 
 // Finds the impulses that would stop the island's impacts dead. Writes only to its links.
-void cz_island_solve_impacts(const cz_rigid *rigid, const cz_island *island, double duration);
+void cz_island_solve_impacts(const cz_rigid *rigid, cz_island *island, double duration);
 // Writes only to the island's own bodies and pairs.
-void cz_island_step(const cz_rigid *rigid, const cz_island *island, double duration);
+void cz_island_step(const cz_rigid *rigid, cz_island *island, double duration);
 
 // rest.c
 // After its step: lets an island sleep, or the still parts of a large one doze.
 void cz_settle_island(const cz_rigid *rigid, const cz_island *island, bool supported, bool driven,
                       double duration);
+
+// wear.c
+// For the forces that it has just had.
+void cz_wear_pair(const cz_rigid *rigid, cz_pair *pair);
 
 // ties.c
 bool cz_tie_is_active(const cz_rigid *rigid, const cz_tie *tie);

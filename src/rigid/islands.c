@@ -6,7 +6,8 @@
 
 // With fewer contacts than this, threads cost more than they save.
 #define LEAST_PARALLEL_CONTACTS 60
-#define ISLANDS_A_BLOCK 2
+#define SHARES_A_THREAD 4
+#define LARGE_ISLAND 1000 // patches
 
 // Those of the planned step.
 typedef struct cz_islands {
@@ -14,7 +15,8 @@ typedef struct cz_islands {
     CZ_ARRAY(cz_link *) sorted_links;
     cz_int_array ties; // the active ones
     CZ_ARRAY(cz_tie_link) sorted_ties;
-    CZ_ARRAY(cz_solver_body) bodies;
+    CZ_ARRAY(cz_solver_body) bodies;  // the movable ones by island, and then those that are held
+    CZ_ARRAY(cz_solver_room *) rooms; // one for each share of the islands
     CZ_ARRAY(cz_solver_patch) patches;
     CZ_ARRAY(cz_solver_contact) contacts;
     CZ_ARRAY(cz_island) islands;
@@ -33,6 +35,9 @@ void cz_islands_destroy(cz_islands *all) {
     cz_array_free(&all->ties);
     cz_array_free(&all->sorted_ties);
     cz_array_free(&all->bodies);
+    for (int i = 0; i < all->rooms.count; i++)
+        cz_solver_room_destroy(all->rooms.data[i]);
+    cz_array_free(&all->rooms);
     cz_array_free(&all->patches);
     cz_array_free(&all->contacts);
     cz_array_free(&all->islands);
@@ -49,6 +54,8 @@ static int make_links(const cz_rigid *rigid, cz_islands *all, double duration) {
     cz_reserve(&all->links, rigid->active.count);
     all->links.count = 0;
     for (int i = 0; i < rigid->active.count; i++) {
+        cz_prefetch_touches(
+            rigid->active.data[cz_min_int(i + CZ_PREFETCHED, rigid->active.count - 1)]);
         cz_link *link = &all->links.data[all->links.count];
         cz_pair *pair = link->pair = rigid->active.data[i];
         const cz_body *a = cz_mover(rigid, pair->a), *b = cz_mover(rigid, pair->b);
@@ -114,32 +121,36 @@ static int label_islands(const cz_rigid *rigid, cz_islands *all) {
     return count;
 }
 
-static cz_solver_body *solver_body(const cz_rigid *rigid, cz_solver_body *fixed, int body) {
-    const cz_islands *all = rigid->islands;
-    return cz_body_is_held(&rigid->bodies.data[body])
-               ? fixed
-               : &all->bodies.data[all->slot_of_body.data[cz_leader(rigid, body)]];
+// A body that is held gets its place when it is first asked for.
+static cz_solver_body *solver_body(const cz_rigid *rigid, int body) {
+    cz_islands *all = rigid->islands;
+    int *slot = &all->slot_of_body.data[cz_leader(rigid, body)];
+    if (*slot < 0) {
+        const cz_motion *motion = &cz_mover(rigid, body)->motion;
+        const cz_twist velocity = {motion->velocity, motion->spin};
+        *slot = all->bodies.count++;
+        all->bodies.data[*slot] =
+            (cz_solver_body){.velocity = velocity, .free = velocity, .position = motion->position};
+    }
+    return &all->bodies.data[*slot];
 }
 
 // Gives the island its next patch, and returns how many contacts that has.
 static int add_patch(const cz_rigid *rigid, cz_island *island, int patch,
                      cz_solver_contact *contacts) {
     const cz_islands *all = rigid->islands;
-    cz_solver_body *fixed;
     int count = 1, ends[2];
     if (patch < all->links.count) {
         cz_link *link = island->links[island->link_count++] = &all->links.data[patch];
-        fixed = &link->fixed;
         count = link->count;
     } else {
         cz_tie_link *link = &island->ties[island->tie_count++];
         link->tie = &rigid->ties.data[all->ties.data[patch - all->links.count]];
-        fixed = &link->fixed;
     }
     bodies_of_patch(rigid, patch, ends);
     island->solver.patches[island->solver.patch_count++] =
-        (cz_solver_patch){.a = solver_body(rigid, fixed, ends[0]),
-                          .b = solver_body(rigid, fixed, ends[1]),
+        (cz_solver_patch){.a = solver_body(rigid, ends[0]),
+                          .b = solver_body(rigid, ends[1]),
                           .contacts = contacts,
                           .count = count};
     return count;
@@ -149,12 +160,15 @@ static void lay_out(const cz_rigid *rigid, cz_islands *all, const cz_groups *mem
                     int contact_count) {
     const int patch_count = all->links.count + all->ties.count;
     cz_groups sorted = cz_groups_create(all->island_of_patch.data, patch_count, 1, count);
-    cz_solver_body *bodies = cz_reserve(&all->bodies, members->start[count]);
+    cz_solver_body *bodies = cz_reserve(&all->bodies, rigid->bodies.count);
+    all->bodies.count = members->start[count];
     cz_solver_patch *patches = cz_reserve(&all->patches, patch_count);
     cz_solver_contact *contacts = cz_reserve(&all->contacts, contact_count);
     cz_link **links = cz_reserve(&all->sorted_links, all->links.count);
     cz_tie_link *ties = cz_reserve(&all->sorted_ties, all->ties.count);
     cz_reserve(&all->slot_of_body, rigid->bodies.count);
+    for (int i = 0; i < rigid->bodies.count; i++)
+        all->slot_of_body.data[i] = -1;
     for (int i = 0; i < members->start[count]; i++)
         all->slot_of_body.data[members->items[i]] = i;
     all->islands.count = 0;
@@ -164,7 +178,7 @@ static void lay_out(const cz_rigid *rigid, cz_islands *all, const cz_groups *mem
                             .links = links,
                             .ties = ties,
                             .solver = {bodies + first, patches + sorted.start[i],
-                                       members->start[i + 1] - first, 0}};
+                                       members->start[i + 1] - first, 0, NULL}};
         for (int k = sorted.start[i]; k < sorted.start[i + 1]; k++)
             contacts += add_patch(rigid, &island, sorted.items[k], contacts);
         links += island.link_count;
@@ -187,21 +201,38 @@ void cz_find_islands(cz_rigid *rigid, double duration) {
 typedef struct island_job {
     const cz_rigid *rigid;
     double duration;
-    void (*work)(const cz_rigid *rigid, const cz_island *island, double duration);
+    void (*work)(const cz_rigid *rigid, cz_island *island, double duration);
 } island_job;
 
-static void work_on_range(void *context, int begin, int end) {
-    const island_job *job = context;
-    for (int i = begin; i < end; i++)
-        job->work(job->rigid, &job->rigid->islands->islands.data[i], job->duration);
+static bool is_large(const cz_island *island) {
+    return island->solver.patch_count >= LARGE_ISLAND;
 }
 
+static void work_in_room(const island_job *job, cz_island *island, int room) {
+    island->solver.room = job->rigid->islands->rooms.data[room];
+    job->work(job->rigid, island, job->duration);
+}
+
+static void work_on_shares(void *context, int begin, int end) {
+    const island_job *job = context;
+    const cz_islands *all = job->rigid->islands;
+    for (int share = begin; share < end; share++)
+        for (int i = share; i < all->islands.count; i += all->rooms.count)
+            if (!is_large(&all->islands.data[i]))
+                work_in_room(job, &all->islands.data[i], share);
+}
+
+// Small islands are stepped side by side, and each large one by all threads.
 static void work_on_islands(island_job job) {
-    const cz_islands *all = job.rigid->islands;
-    const int count = all->islands.count;
-    cz_parallel_for(count,
-                    all->contact_count < LEAST_PARALLEL_CONTACTS ? count + 1 : ISLANDS_A_BLOCK,
-                    work_on_range, &job);
+    cz_islands *all = job.rigid->islands;
+    while (all->rooms.count < cz_min_int(SHARES_A_THREAD * cz_thread_count(), all->islands.count))
+        cz_push(&all->rooms, cz_solver_room_create());
+    cz_parallel_for(all->rooms.count,
+                    all->contact_count < LEAST_PARALLEL_CONTACTS ? all->rooms.count + 1 : 1,
+                    work_on_shares, &job);
+    for (int i = 0; i < all->islands.count; i++)
+        if (is_large(&all->islands.data[i]))
+            work_in_room(&job, &all->islands.data[i], 0);
 }
 
 const cz_link *cz_solve_impacts(cz_rigid *rigid, double duration, int *count) {

@@ -17,11 +17,12 @@
 static double step_limit_of(const cz_rigid *rigid, const cz_pair *pair) {
     const double room = (pair->horizon - pair->drift) / pair->drift_speed;
     if (pair->regime != CZ_ON_PLANE)
-        return cz_min(room, pair->manifold.count > 0 ? pair->longest_step : INFINITY);
+        return cz_min(room, pair->manifold.count > 0 ? cz_contact_step(rigid, pair) : INFINITY);
     if (!cz_may_reach_plane(rigid, pair, pair->speed * rigid->foresight))
         return room;
     const double turn_time = LONGEST_TURN / cz_length(rigid->bodies.data[pair->a].motion.spin);
-    return cz_min(room, cz_clamp(turn_time, CZ_SHORT_STEP, pair->longest_step));
+    return cz_min(room, cz_clamp(turn_time, cz_max(CZ_SHORT_STEP, rigid->crowd_step),
+                                 cz_contact_step(rigid, pair)));
 }
 
 // An even part of `longest`, so that no sliver of a step is left over.
@@ -44,9 +45,10 @@ void cz_measure_touches(const cz_rigid *rigid, cz_pair *pair) {
         const cz_vec3 point = contact->normal_on_a ? on_b : on_a;
         const cz_vec3 velocity = cz_sub(cz_motion_velocity_at(&a->motion, point),
                                         cz_motion_velocity_at(&b->motion, point));
-        pair->touches[k] = (cz_rigid_contact){
-            point, normal, cz_dot(normal, cz_sub(on_a, on_b)) + pair->wear - pair->filling,
-            -cz_dot(normal, velocity)};
+        pair->touches[k] = (cz_rigid_contact){point, normal,
+                                              cz_dot(normal, cz_sub(on_a, on_b)) + pair->wear +
+                                                  pair->crushed[k] - pair->filling,
+                                              -cz_dot(normal, velocity)};
     }
 }
 
@@ -68,7 +70,7 @@ static double knock_speed(const cz_rigid *rigid, const cz_pair *pair) {
 
 double cz_pair_reach(const cz_rigid *rigid, const cz_pair *pair, double duration) {
     return (pair->speed + knock_speed(rigid, pair)) * duration +
-           rigid->gravity * cz_square(pair->longest_step) + SKIN * pair->thickness;
+           rigid->gravity * cz_square(cz_contact_step(rigid, pair)) + SKIN * pair->thickness;
 }
 
 typedef struct measuring {
@@ -78,9 +80,11 @@ typedef struct measuring {
 
 static void measure_close_pairs(void *context, int begin, int end) {
     const cz_rigid *rigid = context;
-    for (int i = begin; i < end; i++)
+    for (int i = begin; i < end; i++) {
+        cz_prefetch_contacts(rigid->active.data[cz_min_int(i + CZ_PREFETCHED, end - 1)]);
         if (rigid->active.data[i]->regime != CZ_ON_PLANE)
             cz_measure_touches(rigid, rigid->active.data[i]);
+    }
 }
 
 static void measure_plane_pair(const measuring *job, int index) {
@@ -108,6 +112,7 @@ static void measure_pairs(cz_rigid *rigid, double duration) {
     cz_parallel_for(count, 8 * CZ_PAIRS_A_RANGE, measure_close_pairs, rigid);
     int on_floor = 0;
     for (int i = 0; i < count; i++) {
+        cz_prefetch_touches(pairs[cz_min_int(i + CZ_PREFETCHED, count - 1)]);
         on_floor += pairs[i]->b == CZ_FLOOR_INDEX;
         if (pairs[i]->regime != CZ_ON_PLANE)
             note_kicks(rigid, pairs[i], duration);

@@ -47,13 +47,9 @@ static void rouse(cz_body *body, double gravity) {
     body->watch.creeping.time = cz_min(body->watch.creeping.time, CREEP_WAITS * wait / 2);
 }
 
-static double fastest_point(const cz_body *body) {
-    return cz_length(body->motion.velocity) + cz_length(body->motion.spin) * body->radius;
-}
-
 bool cz_is_restless(const cz_body *body, double gravity) {
     return body->moving && (body->fixed || body->watch.creeping.time <= 2 * CZ_CONTACT_STEP ||
-                            fastest_point(body) > RESTLESS_SPEED * gravity * CZ_CONTACT_STEP);
+                            cz_fastest_point(body) > RESTLESS_SPEED * gravity * CZ_CONTACT_STEP);
 }
 
 void cz_wake(cz_rigid *rigid, int body) {
@@ -128,7 +124,7 @@ static bool watch_rest(cz_body *body, double gravity, double duration) {
     const bool creeping = follow_stay(&body->watch.creeping, body, CREEP_TOLERANCES * tolerance,
                                       CREEP_WAITS * wait, duration);
     const bool stands =
-        body->compound && fastest_point(body) < STANDING_SPEED * gravity * CZ_CONTACT_STEP;
+        body->compound && cz_fastest_point(body) < STANDING_SPEED * gravity * CZ_CONTACT_STEP;
     body->watch.standing_time = stands ? body->watch.standing_time + duration : 0;
     return still || creeping || body->watch.standing_time >= STANDING_SECONDS;
 }

@@ -15,7 +15,7 @@ void cz_rigid_destroy(cz_rigid *rigid) {
     if (!rigid)
         return;
     for (int i = 0; i < rigid->pairs.count; i++)
-        free(rigid->pairs.data[i]);
+        free(rigid->pairs.data[i].pair);
     for (int i = 0; i < rigid->scratches.count; i++)
         cz_contact_scratch_free(&rigid->scratches.data[i]);
     for (int i = 0; i < rigid->compounds.count; i++)
@@ -26,6 +26,7 @@ void cz_rigid_destroy(cz_rigid *rigid) {
     cz_array_free(&rigid->bodies);
     cz_array_free(&rigid->present);
     cz_array_free(&rigid->pairs);
+    cz_array_free(&rigid->outlooks);
     cz_array_free(&rigid->active);
     cz_array_free(&rigid->scratches);
     cz_array_free(&rigid->impacts);
@@ -44,9 +45,9 @@ int cz_rigid_add(cz_rigid *rigid, const cz_rigid_body *body, const cz_motion *mo
 static void wake_with_neighbours(cz_rigid *rigid, int index) {
     cz_wake(rigid, index);
     for (int i = 0; i < rigid->pairs.count; i++) {
-        const cz_pair *pair = rigid->pairs.data[i];
-        if ((pair->a == index || pair->b == index) && pair->manifold.count > 0) {
-            const int other = pair->a + pair->b - index;
+        const cz_pair_entry *entry = &rigid->pairs.data[i];
+        if ((entry->low == index || entry->high == index) && entry->pair->manifold.count > 0) {
+            const int other = entry->low + entry->high - index;
             cz_wake(rigid, other);
             cz_disturb(cz_mover(rigid, other));
         }
@@ -93,10 +94,10 @@ void cz_rigid_loosen(cz_rigid *rigid, int id, double play) {
 void cz_rigid_crush(cz_rigid *rigid, int id, double play) {
     cz_rigid_loosen(rigid, id, play);
     for (int i = 0; i < rigid->pairs.count; i++) {
-        cz_pair *pair = rigid->pairs.data[i];
-        if ((pair->a == id - CZ_FLOOR || pair->b == id - CZ_FLOOR) && pair->b != CZ_FLOOR_INDEX &&
-            pair->manifold.count > 0)
-            pair->wear = play * pair->thickness;
+        const cz_pair_entry *entry = &rigid->pairs.data[i];
+        if ((entry->low == id - CZ_FLOOR || entry->high == id - CZ_FLOOR) &&
+            entry->low != CZ_FLOOR_INDEX && entry->pair->manifold.count > 0)
+            entry->pair->wear = play * entry->pair->thickness;
     }
 }
 

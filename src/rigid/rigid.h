@@ -29,6 +29,7 @@ typedef struct cz_rigid_body {
     cz_mat3 inertia;       // about the centre, in rest coordinates
     double friction, static_friction, restitution;
     double strength; // in tension, at which the teeth of its cracks give way; 0 if they never do
+    double crushing; // the pressure at which its corners do; likewise
     double play;     // see cz_rigid_loosen
     // Blows that reach it through other bodies are listed. If it is static, so are its impacts with
     // the floor and with static bodies of another `family`.

@@ -7,11 +7,13 @@
 
 // Shares of the thinner body's thickness:
 #define LONGEST_TRAVEL 0.5    // of one body against a near one, in a contact step
+#define DEEPEST_SEARCH 2      // for an overlap
 #define SPARE_MARGIN 0.25     // searched beyond the step's travel
 #define LEAST_SEPARATION 0.04 // of a plane between two bodies that spares the search
 #define STALE_DRIFT 0.01      // after which an old search is repeated, to catch a slide off an edge
 #define FLAT_TOLERANCE 0.002  // of a face that is taken for a plane
 #define PLANE_MARGIN 0.04   // searched beyond the reach, to choose the same points step after step
+#define KEPT_DRIFT 0.002    // within which those points are not chosen again
 #define SEAM_TOLERANCE 0.02 // see cz_seam_query; several times what a resting body sinks in
 
 // A joint is taken to be this many times as wide as measured. Its filling starts to crumble at this
@@ -24,8 +26,12 @@
 // this many metres.
 #define CRUMB_SHARE 0.25
 #define CRUMB_TRAVEL 0.002
+// In a crowd, the pieces of one body may travel this many times the thicker one's thickness.
+#define CROWD_TRAVEL 6
 // A flat face is looked for on a partner this many times as large, within as many radii.
 #define FLAT_RADII 4
+
+enum { LISTED_PAIRS = 512 }; // by a thread at a time
 
 // Between rest coordinates.
 static cz_pose shape_pose(const cz_body *a, const cz_body *b) {
@@ -34,7 +40,21 @@ static cz_pose shape_pose(const cz_body *a, const cz_body *b) {
                                               cz_rotate(centres.rotation, a->given.centre))};
 }
 
-// Sets the pair's two speeds for its present regime.
+static double wanted_travel(const cz_rigid *rigid, const cz_pair *pair) {
+    const double thicker =
+        cz_max(rigid->bodies.data[pair->a].thickness, rigid->bodies.data[pair->b].thickness);
+    const double speed = pair->drift_speed,
+                 own = LONGEST_TRAVEL * pair->thickness *
+                       (cz_contact_step(rigid, pair) / CZ_CONTACT_STEP),
+                 as_crumb =
+                     cz_min(cz_min(CRUMB_SHARE * thicker, CRUMB_TRAVEL), speed * CZ_SHORT_STEP),
+                 in_crowd =
+                     pair->kin ? cz_min(CROWD_TRAVEL * thicker, speed * rigid->crowd_step) : 0;
+    return cz_min(speed * cz_min(rigid->foresight, cz_contact_step(rigid, pair)),
+                  cz_max(own, cz_max(as_crumb, in_crowd)));
+}
+
+// Sets the pair's two speeds and its travel for its present regime.
 static void bound_speeds(const cz_rigid *rigid, cz_pair *pair) {
     const cz_body *a = &rigid->bodies.data[pair->a], *b = &rigid->bodies.data[pair->b];
     const cz_vec3 velocity =
@@ -49,6 +69,7 @@ static void bound_speeds(const cz_rigid *rigid, cz_pair *pair) {
     }
     pair->speed = fall + closing + turning;
     pair->drift_speed = pair->regime == CZ_ON_PLANE ? fall + sliding : pair->speed;
+    pair->travel = wanted_travel(rigid, pair);
 }
 
 static double measure_drift(const cz_pair *pair, const cz_body *a, const cz_body *b) {
@@ -61,21 +82,13 @@ static double measure_drift(const cz_pair *pair, const cz_body *a, const cz_body
     return cz_pose_drift(now, then, a->radius);
 }
 
-// The drift that the horizon must leave room for.
-static double wanted_travel(const cz_rigid *rigid, const cz_pair *pair) {
-    const double thicker =
-        cz_max(rigid->bodies.data[pair->a].thickness, rigid->bodies.data[pair->b].thickness);
-    const double longest = cz_max(
-        LONGEST_TRAVEL * pair->thickness * (pair->longest_step / CZ_CONTACT_STEP),
-        cz_min(cz_min(CRUMB_SHARE * thicker, CRUMB_TRAVEL), pair->drift_speed * CZ_SHORT_STEP));
-    return cz_min(pair->drift_speed * cz_min(rigid->foresight, pair->longest_step), longest);
-}
-
-// Hands the force of each old contact to its successor, or else to the nearest new contact.
+// Hands the force of each old contact to its successor, or else to the nearest new contact. A
+// crushed corner stays so where that is within it.
 static void inherit_forces(cz_pair *pair, const cz_manifold *old) {
     cz_vec3 forces[CZ_MAX_CONTACTS] = {0};
+    double crushed[CZ_MAX_CONTACTS] = {0};
     for (int i = 0; i < old->count && pair->manifold.count > 0; i++) {
-        if (cz_length_squared(pair->forces[i]) == 0)
+        if (cz_length_squared(pair->forces[i]) == 0 && pair->crushed[i] == 0)
             continue;
         int heir = 0;
         double least = INFINITY;
@@ -90,9 +103,13 @@ static void inherit_forces(cz_pair *pair, const cz_manifold *old) {
             }
         }
         forces[heir] = cz_add(forces[heir], pair->forces[i]);
+        if (least < cz_square(2 * pair->crushed[i]))
+            crushed[heir] = cz_max(crushed[heir], pair->crushed[i]);
     }
-    for (int k = 0; k < pair->manifold.count; k++)
+    for (int k = 0; k < pair->manifold.count; k++) {
         pair->forces[k] = forces[k];
+        pair->crushed[k] = crushed[k];
+    }
 }
 
 static bool try_on_plane(const cz_rigid *rigid, cz_pair *pair, cz_pose a_to_b) {
@@ -108,9 +125,10 @@ static bool try_on_plane(const cz_rigid *rigid, cz_pair *pair, cz_pose a_to_b) {
         return false;
     pair->regime = CZ_ON_PLANE;
     pair->plane = plane;
+    pair->chosen_margin = 0;
     pair->horizon = flat - a->radius - pair->filling;
     bound_speeds(rigid, pair);
-    return pair->horizon >= SPARE_MARGIN * pair->thickness + wanted_travel(rigid, pair);
+    return pair->horizon >= SPARE_MARGIN * pair->thickness + pair->travel;
 }
 
 static bool try_apart(const cz_rigid *rigid, cz_pair *pair, cz_pose a_to_b) {
@@ -121,7 +139,7 @@ static bool try_apart(const cz_rigid *rigid, cz_pair *pair, cz_pose a_to_b) {
                                        least + pair->filling, &pair->plane.normal) -
                     pair->filling;
     bound_speeds(rigid, pair);
-    if (pair->horizon < least + wanted_travel(rigid, pair))
+    if (pair->horizon < least + pair->travel)
         return false;
     pair->manifold.count = 0;
     return true;
@@ -187,18 +205,14 @@ static void smooth_seams(const cz_rigid *rigid, cz_pair *pair) {
     cz_array_free(&scenery);
 }
 
-static void search_surfaces(const cz_rigid *rigid, cz_pair *pair, cz_pose a_to_b,
+static void search_surfaces(const cz_rigid *rigid, cz_pair *pair, cz_pose a_to_b, double depth,
                             cz_contact_scratch *scratch) {
     const cz_shape *a = rigid->bodies.data[pair->a].given.shape;
     const cz_shape *b = rigid->bodies.data[pair->b].given.shape;
     pair->regime = CZ_CLOSE;
     bound_speeds(rigid, pair);
     const cz_manifold old = pair->manifold;
-    const double depth = pair->newborn ? LONGEST_TRAVEL * pair->thickness
-                         : old.count   ? cz_clamp(-old.contacts[0].gap, 0, pair->thickness)
-                                       : 0;
-    const double margin =
-        SPARE_MARGIN * pair->thickness + cz_max(wanted_travel(rigid, pair), depth);
+    const double margin = SPARE_MARGIN * pair->thickness + cz_max(pair->travel, depth);
     pair->horizon =
         cz_find_contacts(a, b, a_to_b, margin + pair->filling, &pair->manifold, scratch) -
         pair->filling;
@@ -227,13 +241,23 @@ static void crumble_filling(cz_pair *pair, const cz_body *a, const cz_body *b) {
     pair->filling = cz_clamp(pair->joint_width * (1 + CRUMBLING_DRIFT - drift), 0, pair->filling);
 }
 
+// How deep the two may be in each other. A knock can take them past what the last search covered.
+static double feared_depth(const cz_pair *pair) {
+    if (pair->newborn)
+        return LONGEST_TRAVEL * pair->thickness;
+    const double known = pair->manifold.count ? cz_max(-pair->manifold.contacts[0].gap, 0) : 0,
+                 unseen = isfinite(pair->horizon) ? cz_max(pair->drift - pair->horizon, 0) : 0;
+    return cz_min(known + unseen, DEEPEST_SEARCH * pair->thickness);
+}
+
 static void search_pair(const cz_rigid *rigid, cz_pair *pair, cz_contact_scratch *scratch) {
     const cz_body *a = &rigid->bodies.data[pair->a], *b = &rigid->bodies.data[pair->b];
     const cz_pose a_to_b = shape_pose(a, b);
+    const double feared = feared_depth(pair);
     if (pair->newborn)
         fill_joint(rigid, pair, a_to_b, scratch);
     if (!try_on_plane(rigid, pair, a_to_b) && !try_apart(rigid, pair, a_to_b))
-        search_surfaces(rigid, pair, a_to_b, scratch);
+        search_surfaces(rigid, pair, a_to_b, feared, scratch);
     pair->searched_at = cz_relative_pose(a, b);
     pair->search_time = rigid->time;
     pair->drift = 0;
@@ -246,7 +270,7 @@ static void search_pair(const cz_rigid *rigid, cz_pair *pair, cz_contact_scratch
 }
 
 static bool needs_search(const cz_rigid *rigid, const cz_pair *pair) {
-    if (pair->horizon - pair->drift < wanted_travel(rigid, pair))
+    if (pair->horizon - pair->drift < pair->travel)
         return true;
     return pair->regime == CZ_CLOSE && pair->manifold.count > 0 &&
            rigid->time - pair->search_time > STALE_SECONDS &&
@@ -255,35 +279,74 @@ static bool needs_search(const cz_rigid *rigid, const cz_pair *pair) {
 
 static void search_range(void *context, int begin, int end) {
     const cz_rigid *rigid = context;
-    for (int i = begin; i < end; i++)
+    for (int i = begin; i < end; i++) {
+        cz_prefetch(rigid->active.data[cz_min_int(i + CZ_PREFETCHED, rigid->active.count - 1)],
+                    offsetof(cz_pair, filling));
         if (needs_search(rigid, rigid->active.data[i]))
             search_pair(rigid, rigid->active.data[i],
                         &rigid->scratches.data[begin / CZ_PAIRS_A_RANGE]);
+    }
+}
+
+static void read_odometers(cz_rigid *rigid) {
+    cz_resize(&rigid->outlooks, rigid->bodies.count);
+    for (const int *index = rigid->present.data; index < rigid->present.data + rigid->present.count;
+         index++) {
+        cz_body *body = &rigid->bodies.data[*index];
+        const cz_pose now = {body->motion.rotation, body->motion.position};
+        body->odometer += cz_pose_drift(now, body->metered_at, body->radius);
+        body->metered_at = now;
+        const double speed = cz_fastest_point(body) + rigid->gravity * rigid->foresight;
+        // A fixed compound must learn what it stands on.
+        rigid->outlooks.data[*index] =
+            (cz_outlook){body->odometer + speed * rigid->foresight,
+                         body->moving || (body->newborn && body->compound)};
+    }
+}
+
+static bool may_touch(const cz_rigid *rigid, const cz_pair_entry *entry) {
+    const cz_outlook *low = &rigid->outlooks.data[entry->low],
+                     *high = &rigid->outlooks.data[entry->high];
+    return (low->lively || high->lively) && low->odometer + high->odometer >= entry->clearance;
+}
+
+// Brings its drift up to date, and tells whether it matters to the step.
+static bool follow_pair(const cz_rigid *rigid, cz_pair_entry *entry) {
+    cz_pair *pair = entry->pair;
+    const cz_body *a = &rigid->bodies.data[pair->a], *b = &rigid->bodies.data[pair->b];
+    if (pair->filling > 0)
+        crumble_filling(pair, a, b);
+    bound_speeds(rigid, pair);
+    pair->drift = measure_drift(pair, a, b);
+    entry->clearance = 0;
+    if (pair->regime == CZ_ON_PLANE || (pair->regime == CZ_CLOSE && pair->manifold.count > 0) ||
+        needs_search(rigid, pair))
+        return true;
+    entry->clearance = a->odometer + b->odometer + pair->horizon - pair->drift;
+    return pair->drift + pair->drift_speed * rigid->foresight > pair->horizon;
 }
 
 static cz_items list_active_pairs(void *context, int begin, int end) {
     const cz_rigid *rigid = context;
+    cz_pair_entry *near[LISTED_PAIRS] = {0};
+    int count = 0;
+    for (cz_pair_entry *entry = rigid->pairs.data + begin; entry < rigid->pairs.data + end;
+         entry++) {
+        near[count] = entry;
+        count += may_touch(rigid, entry);
+    }
     cz_pair_array active = {0};
-    for (int i = begin; i < end; i++) {
-        cz_pair *pair = rigid->pairs.data[i];
-        const cz_body *a = &rigid->bodies.data[pair->a], *b = &rigid->bodies.data[pair->b];
-        // A fixed compound must learn what it stands on.
-        if (!a->moving && !b->moving && !(a->newborn && a->compound) &&
-            !(b->newborn && b->compound))
-            continue;
-        if (pair->filling > 0)
-            crumble_filling(pair, a, b);
-        bound_speeds(rigid, pair);
-        pair->drift = measure_drift(pair, a, b);
-        if (needs_search(rigid, pair) || pair->regime != CZ_APART ||
-            pair->drift + pair->drift_speed * rigid->foresight > pair->horizon)
-            cz_push(&active, pair);
+    for (int i = 0; i < count; i++) {
+        cz_prefetch(near[cz_min_int(i + CZ_PREFETCHED, count - 1)]->pair, offsetof(cz_pair, seat));
+        if (follow_pair(rigid, near[i]))
+            cz_push(&active, near[i]->pair);
     }
     return (cz_items){active.data, active.count};
 }
 
 void cz_search_pairs(cz_rigid *rigid) {
-    cz_parallel_fill(&rigid->active, rigid->pairs.count, 128, list_active_pairs, rigid);
+    read_odometers(rigid);
+    cz_parallel_fill(&rigid->active, rigid->pairs.count, LISTED_PAIRS, list_active_pairs, rigid);
     const int ranges = rigid->active.count / CZ_PAIRS_A_RANGE + 1;
     if (rigid->scratches.count < ranges)
         cz_resize(&rigid->scratches, ranges);
@@ -305,6 +368,13 @@ void cz_search_plane(const cz_rigid *rigid, cz_pair *pair, double reach,
         pair->manifold.count = 0;
         return;
     }
+    const cz_pose now = cz_relative_pose(a, b);
+    const double drift = cz_pose_drift(now, pair->chosen_at, a->radius);
+    if (pair->manifold.count > 0 && drift < KEPT_DRIFT * pair->thickness &&
+        reach + drift < pair->chosen_margin)
+        return;
+    pair->chosen_at = now;
+    pair->chosen_margin = margin;
     const cz_manifold old = pair->manifold;
     cz_find_plane_contacts(a->given.shape, shape_pose(a, b), pair->plane, margin + pair->filling,
                            &pair->manifold, scratch);

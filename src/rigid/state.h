@@ -26,10 +26,11 @@ typedef enum cz_regime {
 
 // Two bodies whose fat boxes meet.
 typedef struct cz_pair {
-    int a, b;            // a is the smaller
-    double thickness;    // the lesser of theirs
-    double longest_step; // while they are in contact
-    double speed;        // a bound on how fast any gap closes in the planned step
+    int a, b;         // a is the smaller
+    bool masonry;     // they are thick, and one is or was part of a structure
+    bool kin;         // they are pieces of one body, or of structures
+    double thickness; // the lesser of theirs
+    double speed;     // a bound on how fast any gap closes in the planned step
 
     cz_regime regime;
     bool newborn;        // one of them was new, and it has not been searched yet
@@ -38,6 +39,7 @@ typedef struct cz_pair {
     double search_time;
     double drift, horizon; // the motion that counts: so far, and the most that the search covers
     double drift_speed;    // a bound, in the planned step
+    double travel;         // the drift that the horizon must leave room for in it
 
     // Coarse meshes of fragments that fit exactly overlap a little. That much is not pushed apart,
     // until they have once been further apart.
@@ -48,12 +50,33 @@ typedef struct cz_pair {
     double filling, joint_width;
     cz_pose seat;
 
+    // On a plane: where the contacts were last chosen, and within which gap.
+    cz_pose chosen_at;
+    double chosen_margin;
+
     cz_manifold manifold;
     cz_rigid_contact touches[CZ_MAX_CONTACTS];
     cz_vec3 forces[CZ_MAX_CONTACTS], rolling_torque; // on a, in the last step
+    double crushed[CZ_MAX_CONTACTS]; // added to its own gap, for the corner that each has lost
 } cz_pair;
 
 typedef CZ_ARRAY(cz_pair *) cz_pair_array;
+
+// Most pairs are passed over in most steps, on the strength of this alone.
+typedef struct cz_pair_entry {
+    cz_pair *pair;
+    int low, high;    // its bodies
+    double clearance; // they cannot touch until their odometers add up to this; 0 if they have
+                      // contacts
+} cz_pair_entry;
+
+typedef CZ_ARRAY(cz_pair_entry) cz_pair_entry_array;
+
+// What the list of pairs needs to know of a body in a plan.
+typedef struct cz_outlook {
+    double odometer; // at the end of the foresight
+    bool lively;     // its pairs are looked at
+} cz_outlook;
 
 // It is vacant without members.
 typedef struct cz_compound {
@@ -74,9 +97,11 @@ struct cz_rigid {
     cz_tie_array ties;
     cz_int_array scenery; // the static bodies among them, when the pairs were listed
 
-    cz_pair_array pairs; // ordered by their bodies
+    cz_pair_entry_array pairs; // ordered by their bodies
     bool pairs_outdated;
-    cz_pair_array active; // those with contacts in the planned step, in the same order
+    double crowd_step; // kin do not ask for a shorter step than this; 0 unless there are many
+    CZ_ARRAY(cz_outlook) outlooks; // by body
+    cz_pair_array active;          // those with contacts in the planned step, in the same order
     CZ_ARRAY(cz_contact_scratch) scratches; // one for each range of those
     CZ_ARRAY(cz_impact) impacts;
 
@@ -92,6 +117,32 @@ static inline cz_body *cz_mover(const cz_rigid *rigid, int index) {
 static inline int cz_leader(const cz_rigid *rigid, int index) {
     const int compound = rigid->bodies.data[index].compound;
     return compound ? rigid->compounds.data[compound - 1].members.data[0] : index;
+}
+
+// The longest step while the pair is in contact.
+static inline double cz_contact_step(const cz_rigid *rigid, const cz_pair *pair) {
+    return pair->masonry ? 2 * CZ_CONTACT_STEP : cz_max(rigid->crowd_step, CZ_CONTACT_STEP);
+}
+
+// Pairs lie scattered in memory, so loops ask for the one that is this many ahead.
+enum { CZ_PREFETCHED = 4 };
+
+static inline void cz_prefetch(const void *start, size_t size) {
+    for (size_t offset = 0; offset < size; offset += 64)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+// A pair seldom has more than four.
+static inline void cz_prefetch_touches(const cz_pair *pair) {
+    cz_prefetch(pair, 1);
+    cz_prefetch(&pair->manifold, 1);
+    cz_prefetch(pair->touches, 4 * sizeof *pair->touches);
+    cz_prefetch(pair->forces, 4 * sizeof *pair->forces);
+}
+static inline void cz_prefetch_contacts(const cz_pair *pair) {
+    cz_prefetch_touches(pair);
+    cz_prefetch(pair->manifold.contacts, 4 * sizeof *pair->manifold.contacts);
+    cz_prefetch(pair->crushed, 1);
 }
 
 // compound.c

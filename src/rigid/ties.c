@@ -47,8 +47,6 @@ static void load_tie(const cz_rigid *rigid, cz_tie_link *link, double duration,
                      cz_solver_patch *patch) {
     const cz_tie *tie = link->tie;
     const cz_body *a = mover_at(rigid, tie, 0), *b = mover_at(rigid, tie, 1);
-    if (a->fixed || b->fixed)
-        link->fixed = cz_fixed_solver_body(&(a->fixed ? a : b)->motion);
     const cz_vec3 from = end_of(rigid, tie, 0), to = end_of(rigid, tie, 1),
                   middle = cz_lerp(from, to, 0.5);
     const double length = cz_distance(from, to), most = tie->strength * duration,
@@ -64,8 +62,8 @@ static void load_tie(const cz_rigid *rigid, cz_tie_link *link, double duration,
         .least_speed = cz_clamp((length - tie->length) / RECOVERY_SECONDS, 0, RECOVERY_SPEED)};
     link->bounds = (cz_impulse_bounds){taut ? most : bending, bending, bending, moment};
     patch->bounds = &link->bounds;
-    patch->rolling = (cz_impulse){0};
-    cz_solver_prepare(patch);
+    patch->rolling = cz_v3(0, 0, 0);
+    patch->live = 1;
 }
 
 bool cz_load_ties(const cz_rigid *rigid, const cz_island *island, double duration, cz_tie_use use) {
@@ -81,8 +79,8 @@ bool cz_load_ties(const cz_rigid *rigid, const cz_island *island, double duratio
                                                     : 1),
                  patch);
         if (use == CZ_TIES_GO_ON) {
-            patch->contacts->impulse.value = cz_scale(tie->force, duration);
-            patch->rolling.value = cz_scale(tie->torque, duration);
+            patch->contacts->impulse = cz_scale(tie->force, duration);
+            patch->rolling = cz_scale(tie->torque, duration);
         }
         for (int end = 0; end < 2; end++)
             driven |= mover_at(rigid, tie, end)->fixed && mover_at(rigid, tie, end)->moving;
@@ -94,8 +92,8 @@ bool cz_record_ties(const cz_island *island, double duration) {
     bool held = false;
     for (int i = 0; i < island->tie_count; i++) {
         const cz_solver_patch *patch = &island->solver.patches[island->link_count + i];
-        island->ties[i].tie->force = cz_scale(patch->contacts->impulse.value, 1 / duration);
-        island->ties[i].tie->torque = cz_scale(patch->rolling.value, 1 / duration);
+        island->ties[i].tie->force = cz_scale(patch->contacts->impulse, 1 / duration);
+        island->ties[i].tie->torque = cz_scale(patch->rolling, 1 / duration);
         held |= patch->a->mass == 0 || patch->b->mass == 0;
     }
     return held;

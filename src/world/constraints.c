@@ -148,6 +148,9 @@ static void enter_solver(cz_world *world, int id, const cz_motion *motion) {
     rigid.mass = fragment->hold.fast ? INFINITY : rigid.mass;
     rigid.fragile = cz_world_is_large_enough(world, id) || fragment->hold.path;
     rigid.family = world->fragments.data[id].body;
+    if (!isnan(fragment->break_time) || cz_world_body_of(world, id)->settings->in_units)
+        rigid.crushing =
+            cz_material_crushing_ratio(&cz_world_body_of(world, id)->material) * rigid.strength;
     fragment->rigid_id = cz_rigid_add(world->rigid, &rigid, motion);
     cz_push(&world->rigid_owners, id);
 }

@@ -1,4 +1,4 @@
-// The matching shards of a thin vase, from the moment of the break until they rest.
+// The matching shards of a thin vase, and rubble, from the moment of the break until they rest.
 #include "support/check.h"
 #include "support/debris.h"
 
@@ -105,9 +105,49 @@ TEST(a_thin_curved_wall_keeps_in_a_smash) {
     debris_free(&scene);
 }
 
+// Two bricks lie end to end on the ledges of two walls, and jam as a flat arch on their edges. Its
+// thrust is their weight times their length over twice their height.
+static double sag_of_jam(double thrust, double crushing) {
+    const cz_vec3 size = {0.4, 0.06, 0.1}, still = {0, 0, 0};
+    const double density = thrust * 2 / (G * size.x * size.x * size.z);
+    debris scene = debris_create(G, NAN, CZ_VERLET);
+    scene.material.crushing = crushing;
+    for (int side = -1; side <= 1; side += 2) {
+        debris_add(&scene, cz_make_box(size), density,
+                   (cz_pose){CZ_QUAT_IDENTITY, {side * size.x / 2, 0, 0}}, still, still);
+        debris_add(&scene, cz_make_box(cz_v3(1, 1, 1)), INFINITY,
+                   (cz_pose){CZ_QUAT_IDENTITY, {side * (size.x + 0.5), 0, 0}}, still, still);
+        debris_add(&scene, cz_make_box(cz_v3(0.1, 0.1, 1)), INFINITY,
+                   (cz_pose){CZ_QUAT_IDENTITY, {side * (size.x + 0.03), -0.08, 0}}, still, still);
+    }
+    debris_run(&scene, 1);
+    const double sag = -cz_rigid_motion(scene.rigid, 0).position.y;
+    debris_free(&scene);
+    return sag;
+}
+
+TEST(rubble_jams_until_its_edges_are_crushed) {
+    const double strength = 20e6, borne_by_a_centimetre = strength * 0.1 * 0.01;
+    assert_between(sag_of_jam(0.1 * borne_by_a_centimetre, strength), 0, 0.003);
+    assert_between(sag_of_jam(2 * borne_by_a_centimetre, strength), 0.5, INFINITY);
+    assert_between(sag_of_jam(2 * borne_by_a_centimetre, 0), 0, 0.003);
+}
+
+TEST(a_heap_of_rubble_falls_asleep_without_overlap) {
+    debris scene = debris_create(G, 0, CZ_VERLET);
+    scene.material.crushing = 20e6;
+    debris_add_rubble(&scene, 300, 12, 0.25, 1);
+    while (scene.time < 12 && !debris_is_asleep(&scene))
+        debris_run(&scene, 0.1);
+    assert_true(debris_is_asleep(&scene));
+    assert_between(debris_overlap(&scene, 50000), 0, 1e-4);
+    debris_free(&scene);
+}
+
+// So many are one island, which the threads share.
 TEST(the_thread_count_does_not_change_a_bit) {
-    enum { COUNT = 100 };
-    cz_motion motions[2][COUNT];
+    enum { COUNT = 700 };
+    static cz_motion motions[2][COUNT];
     for (int run = 0; run < 2; run++) {
         cz_set_thread_count(run ? 3 : 1);
         debris scene = debris_create(G, 0, CZ_VERLET);
@@ -129,6 +169,8 @@ int main(void) {
         cmocka_unit_test(debris_stays_above_the_floor_loses_energy_and_falls_asleep),
         cmocka_unit_test(a_sleeping_pile_is_in_balance),
         cmocka_unit_test(a_thin_curved_wall_keeps_in_a_smash),
+        cmocka_unit_test(rubble_jams_until_its_edges_are_crushed),
+        cmocka_unit_test(a_heap_of_rubble_falls_asleep_without_overlap),
         cmocka_unit_test(the_thread_count_does_not_change_a_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
