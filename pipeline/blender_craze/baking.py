@@ -122,7 +122,7 @@ class Bake:
         source = bpy.data.objects.get(self.sources[owner])
         if not source:  # deleted or renamed meanwhile
             return importing.add_object(context, body, mesh, context.collection)
-        if extra:  # its bars or its film
+        if extra:  # its bars, its film or its mortar
             mesh.craze.source = source
         else:
             self.inherit(mesh, source)

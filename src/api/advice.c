@@ -124,9 +124,13 @@ static void warn_if_unbroken(const cz_scene_body *body, const cz_body_report *re
     free(cue);
 }
 
-void cz_warn_of_outcome(const cz_scene_body *body, const cz_body_report *report, double fps,
+void cz_warn_of_outcome(const cz_scene *scene, int index, const cz_body_report *report,
                         cz_task *task) {
-    warn_if_unbroken(body, report, fps, task);
+    const cz_scene_body *body = &scene->bodies.data[index];
+    // A structure is built to stand, so only a blow that it shrugs off is worth a word.
+    if ((!cz_bond_of(scene, index) && !cz_body_is_reinforced(body)) ||
+        report->nearest_speed >= RESTING_SPEED)
+        warn_if_unbroken(body, report, scene->fps, task);
     if (body->pieces == CZ_UNSET || isnan(report->first_crack_time) ||
         !cz_ini_entry_named(body->source, "pieces") ||
         abs(report->fragments - body->pieces) <= COUNT_TOLERANCE * body->pieces)

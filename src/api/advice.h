@@ -9,7 +9,7 @@
 // nothing that decides the break was given, it also asks for a count of pieces.
 void cz_plan_drop(cz_scene *scene, const cz_surface *skin);
 // Warns of a body that never came apart, or that missed its `pieces`.
-void cz_warn_of_outcome(const cz_scene_body *body, const cz_body_report *report, double fps,
+void cz_warn_of_outcome(const cz_scene *scene, int index, const cz_body_report *report,
                         cz_task *task);
 
 #endif

@@ -116,7 +116,7 @@ static cz_body_record film_record(const cz_scene_body *body) {
 
 bool cz_shot_open_cache(cz_shot *shot, const cz_cache_place *place, cz_task *task) {
     const cz_shot_record head = cz_shot_record_of(&shot->scene);
-    const int own = shot->bodies.count, count = cz_film_record(&shot->scene, own);
+    const int own = shot->bodies.count, count = cz_mortar_record(&shot->scene, own);
     cz_body_record *records = cz_new(cz_body_record, count);
     for (int i = 0, next = own; i < own; i++) {
         const cz_scene_body *body = &shot->scene.bodies.data[i];
@@ -125,6 +125,10 @@ bool cz_shot_open_cache(cz_shot *shot, const cz_cache_place *place, cz_task *tas
             records[next++] = rebar_record(body);
         if (body->laminate)
             records[cz_film_record(&shot->scene, i)] = film_record(body);
+        const cz_scene_bond *bond = cz_bond_of(&shot->scene, i);
+        if (bond)
+            records[cz_mortar_record(&shot->scene, i)] =
+                inner_record(body, "mortar", &bond->material);
     }
     if (!place->source)
         shot->cache = place->live
@@ -166,8 +170,7 @@ bool cz_shot_step(cz_shot *shot, int since, cz_task *task) {
 
 void cz_shot_warn_of_outcome(const cz_shot *shot, cz_task *task) {
     for (int i = 0; i < shot->outcome.bodies.count; i++)
-        cz_warn_of_outcome(&shot->scene.bodies.data[i], &shot->outcome.bodies.data[i],
-                           shot->scene.fps, task);
+        cz_warn_of_outcome(&shot->scene, i, &shot->outcome.bodies.data[i], task);
 }
 
 void cz_shot_free_solvers(cz_shot *shot) {

@@ -33,7 +33,7 @@ void cz_archive_structures(cz_archive *archive, cz_world *world) {
     cz_archive_array(archive->lasting, &all->bar_points);
     cz_archive_array(archive, &all->bar_seats);
     cz_archive_array(archive, &all->crossings);
-    cz_archive_array(archive, &all->rods);
+    cz_archive_array(archive, &all->inlays);
     cz_archive_array(archive, &all->bared);
     cz_archive_array(archive, &all->rod_points);
     cz_archive_value(archive, &all->outdated);

@@ -59,8 +59,13 @@ static void measure_joints(cz_world *world) {
             const int id = cz_fragment_of_node(all, joint->nodes[i % 2]);
             double *width = &all->members.data[id].joint_width;
             *width = crushed ? 0 : cz_max(*width, joint->patch.width);
-            cz_rigid_set_joint_width(world->rigid, world->fragments.data[id].rigid_id, *width);
         }
+    for (int id = 0; id < all->members.count; id++) {
+        const cz_member *member = &all->members.data[id];
+        if (member->nodes.count > 0 && is_free(world, member->nodes.data[0]))
+            cz_rigid_set_joint_width(world->rigid, world->fragments.data[id].rigid_id,
+                                     member->joint_width);
+    }
 }
 
 // A fragment that nothing is joined to goes on as any other does.
@@ -143,6 +148,7 @@ static void choose_anchors(forming *job) {
             *slot = areas.count;
             cz_push(&areas, 0);
         }
+        assert(*slot < areas.count && areas.data);
         areas.data[*slot] += joint->patch.area;
         const double merit =
             never_moves(job->world, anchor) ? areas.data[*slot] : -1 / areas.data[*slot];
@@ -330,7 +336,7 @@ void cz_world_free_structures(cz_world *world) {
     cz_array_free(&all->bar_points);
     cz_array_free(&all->bar_seats);
     cz_array_free(&all->crossings);
-    cz_array_free(&all->rods);
+    cz_array_free(&all->inlays);
     cz_array_free(&all->bared);
     cz_array_free(&all->rod_points);
     free(all);

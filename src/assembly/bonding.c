@@ -136,13 +136,13 @@ static void add_joint(cz_world *world, const cz_scene_bond *bond, const int ids[
 
 // A pair that is in `joined` keeps the joints that it has. Returns whether the bond touches any.
 static bool join_parties(cz_world *world, const cz_scene_bond *bond, const party_array *parties,
-                         cz_map *joined) {
+                         cz_map *joined, cz_surface *fillings) {
     cz_box *boxes = cz_new(cz_box, parties->count);
     for (int i = 0; i < parties->count; i++)
         boxes[i] = parties->data[i].joinable.box;
     cz_bvh tree = cz_bvh_create(boxes, parties->count);
     cz_int_array near = {0};
-    cz_patch_array patches = {0};
+    cz_facing_array patches = {0};
     bool touches = false;
     for (int i = 0; i < parties->count; i++) {
         const cz_box around = cz_box_grow(boxes[i], WIDEST_JOINT);
@@ -158,8 +158,10 @@ static bool join_parties(cz_world *world, const cz_scene_bond *bond, const party
                             cz_min(WIDEST_JOINT, WIDEST_SHARE * smaller), &patches);
             touches |= patches.count > 0;
             int *known = cz_map_at(joined, cz_pair_key(ids[0], ids[1] - CZ_FLOOR));
-            for (int k = 0; *known < 0 && k < patches.count; k++)
-                add_joint(world, bond, ids, &patches.data[k]);
+            for (int k = 0; *known < 0 && k < patches.count; k++) {
+                add_joint(world, bond, ids, &patches.data[k].patch);
+                cz_fill_joint(world, ids, &patches.data[k], fillings);
+            }
             *known = 1;
         }
     }
@@ -170,12 +172,12 @@ static bool join_parties(cz_world *world, const cz_scene_bond *bond, const party
     return touches;
 }
 
-static void make_bonds(cz_world *world, cz_task *task) {
+static void make_bonds(cz_world *world, cz_surface *fillings, cz_task *task) {
     cz_map joined = {0};
     for (int i = world->scene->bonds.count - 1; i >= 0; i--) { // the later wins
         const cz_scene_bond *bond = &world->scene->bonds.data[i];
         party_array parties = list_parties(world, bond);
-        if (!join_parties(world, bond, &parties, &joined))
+        if (!join_parties(world, bond, &parties, &joined, fillings))
             cz_warn(task, "bond '%s' joins nothing, since %s; %s", bond->name,
                     cz_bond_joins_parts(bond) && parties.count == 1
                         ? "its body is all one part"
@@ -201,6 +203,10 @@ bool cz_world_make_structures(cz_world *world, cz_task *task) {
     world->structures->outdated = true;
     cz_follow_fragments(world);
     cz_world_reinforce(world);
-    make_bonds(world, task);
-    return cz_world_add_cages(world, task) && cz_world_form_assemblies(world, task);
+    const int count = world->fragments.count;
+    cz_surface *fillings = cz_new(cz_surface, count);
+    make_bonds(world, fillings, task);
+    const bool ok = cz_add_fillings(world, fillings, count, task);
+    free(fillings);
+    return ok && cz_world_add_cages(world, task) && cz_world_form_assemblies(world, task);
 }

@@ -43,35 +43,12 @@ static void add_rings(cz_vec3_array *points, const cz_vec3 *line, int count, cz_
     }
 }
 
-// Closes the rings from point `first` on into a rod.
-static void add_mantle(cz_surface *surface, int first, int rings, int sides) {
-    const int last = first + (rings - 1) * sides;
-    for (int point = first; point < last; point++) {
-        const int next = point + ((point - first) % sides == sides - 1 ? 1 - sides : 1);
-        cz_push(&surface->triangles, (cz_triangle){{point, next, next + sides}});
-        cz_push(&surface->triangles, (cz_triangle){{point, next + sides, point + sides}});
-    }
-    for (int k = 2; k < sides; k++) {
-        cz_push(&surface->triangles, (cz_triangle){{first, first + k, first + k - 1}});
-        cz_push(&surface->triangles, (cz_triangle){{last, last + k - 1, last + k}});
-    }
-}
-
-// Takes over the surface. The world's fragment only keeps its id from being used again.
-static bool add_rods(cz_world *world, cz_rods rods, cz_surface *surface, cz_vec3 centre,
-                     cz_task *task) {
+// Takes over the surface.
+static bool add_rods(cz_world *world, cz_inlay rods, int body, cz_surface *surface, cz_task *task) {
     cz_surface_compute_normals(surface, 125 * CZ_DEGREE);
-    rods.id = world->fragments.count;
-    cz_push(&world->fragments, (cz_fragment){.body = rods.body, .rigid_id = CZ_NOT_RIGID});
-    const cz_fragment_record record = {.id = rods.id,
-                                       .body = cz_rebar_record(world->scene, rods.body),
-                                       .parent = -1,
-                                       .birth_time = world->time,
-                                       .volume = cz_surface_volume(surface),
-                                       .centre = centre,
-                                       .surface = *surface};
-    cz_push(&world->structures->rods, rods);
-    const bool ok = cz_cache_add_fragment(world->cache, &record, task);
+    rods.body = body;
+    rods.record = cz_rebar_record(world->scene, body);
+    const bool ok = cz_add_inlay(world, rods, surface, task);
     cz_surface_free(surface);
     return ok;
 }
@@ -91,17 +68,13 @@ static bool add_cage(cz_world *world, int id, cz_task *task) {
             cz_push(&line, points[i].place);
         if (!points[i].last)
             continue;
-        add_mantle(&cage, cage.points.count, line.count, SIDES);
+        cz_add_mantle(&cage, cage.points.count, line.count, SIDES);
         add_rings(&cage.points, line.data, line.count, cz_v3(0, 0, 0), radius, SIDES);
         line.count = 0;
     }
     cz_array_free(&line);
-    const cz_fragment *part = &world->fragments.data[id];
     return cage.points.count == 0 ||
-           add_rods(
-               world,
-               (cz_rods){.body = part->body, .carrier = id, .motion = cz_world_motion(world, id)},
-               &cage, part->rigid.centre, task);
+           add_rods(world, (cz_inlay){.carrier = id}, world->fragments.data[id].body, &cage, task);
 }
 
 bool cz_world_add_cages(cz_world *world, cz_task *task) {
@@ -211,7 +184,7 @@ static void straighten_stubs(const cz_structures *all, cz_crossing *crossing) {
 // Makes one fragment of a body's crossings that have come to show.
 static bool add_bared(cz_world *world, int body, cz_task *task) {
     cz_structures *all = world->structures;
-    cz_rods rods = {.body = body, .carrier = -1, .first = all->bared.count};
+    cz_inlay rods = {.carrier = -1, .first = all->bared.count};
     cz_bend shape = {0};
     for (int i = 0; i < all->crossings.count; i++) {
         cz_crossing *crossing = &all->crossings.data[i];
@@ -229,12 +202,12 @@ static bool add_bared(cz_world *world, int body, cz_task *task) {
     for (int i = 0; i < surface.points.count; i++)
         cz_push(&all->rod_points, surface.points.data[i]);
     for (int i = 0; i < 2 * rods.count; i++)
-        add_mantle(&surface, i * RINGS * sides_of(all), RINGS, sides_of(all));
+        cz_add_mantle(&surface, i * RINGS * sides_of(all), RINGS, sides_of(all));
     cz_array_free(&shape.velocities);
-    return rods.count == 0 || add_rods(world, rods, &surface, cz_v3(0, 0, 0), task);
+    return rods.count == 0 || add_rods(world, rods, body, &surface, task);
 }
 
-static void store_bend(cz_world *world, const cz_rods *rods) {
+static void store_bend(cz_world *world, const cz_inlay *rods) {
     cz_structures *all = world->structures;
     cz_bend bend = {0};
     for (int i = rods->first; i < rods->first + rods->count; i++)
@@ -248,22 +221,6 @@ static void store_bend(cz_world *world, const cz_rods *rods) {
     cz_bend_free(&bend);
 }
 
-void cz_world_carry_cages(cz_world *world) {
-    for (int i = 0; world->structures && i < world->structures->rods.count; i++) {
-        cz_rods *rods = &world->structures->rods.data[i];
-        if (rods->carrier < 0)
-            continue;
-        const bool whole = cz_fragment_is_rigid(&world->fragments.data[rods->carrier]);
-        if (whole)
-            rods->motion = cz_world_motion(world, rods->carrier);
-        cz_cache_add_motion(world->cache, rods->id, world->time, &rods->motion);
-        if (!whole && world->time > 0) {
-            cz_cache_merge_fragment(world->cache, rods->id, world->time);
-            rods->carrier = -1;
-        }
-    }
-}
-
 bool cz_world_show_rods(cz_world *world, cz_task *task) {
     cz_structures *all = world->structures;
     if (!all || all->bar_points.count == 0)
@@ -273,8 +230,8 @@ bool cz_world_show_rods(cz_world *world, cz_task *task) {
         if (cz_body_is_reinforced(world->bodies.data[body].settings) &&
             !add_bared(world, body, task))
             return false;
-    for (int i = 0; i < all->rods.count; i++)
-        if (all->rods.data[i].count > 0)
-            store_bend(world, &all->rods.data[i]);
+    for (int i = 0; i < all->inlays.count; i++)
+        if (all->inlays.data[i].count > 0)
+            store_bend(world, &all->inlays.data[i]);
     return true;
 }

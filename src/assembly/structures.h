@@ -47,13 +47,14 @@ typedef struct cz_crossing {
     cz_motion last_seen[2];
 } cz_crossing;
 
-// Bars as a fragment of the cache: a cage, or some crossings that are bared.
-typedef struct cz_rods {
+// Bars or mortar, as a fragment of the cache.
+typedef struct cz_inlay {
     int id, body;
-    int carrier;                   // the fragment that a cage lies in; else -1
+    int record;                    // of the cache's bodies
+    int carrier;                   // the fragment that a cage or mortar goes with; else -1
     cz_motion motion;              // of that, when it was last stored
-    int first, count, first_point; // in `bared` and `rod_points`
-} cz_rods;
+    int first, count, first_point; // of bared crossings, in `bared` and `rod_points`
+} cz_inlay;
 
 // What is known of a fragment. It has no nodes unless it is part of a structure.
 typedef struct cz_member {
@@ -98,7 +99,7 @@ typedef struct cz_structures {
     cz_bar_points bar_points;
     CZ_ARRAY(cz_bar_seat) bar_seats; // by point
     CZ_ARRAY(cz_crossing) crossings;
-    CZ_ARRAY(cz_rods) rods;
+    CZ_ARRAY(cz_inlay) inlays;
     cz_int_array bared;       // crossings, in the order in which they are drawn
     cz_vec3_array rod_points; // of their surfaces, as first drawn
     bool outdated;            // joints have cracked since the assemblies were formed
@@ -186,12 +187,23 @@ void cz_throw_burst_cells(cz_world *world);
 // Frees a reinforced fragment's cells near a point in the world from each other and from its bars.
 void cz_strip_concrete(cz_world *world, int id, cz_vec3 centre, double reach);
 
+// inlays.c
+// Closes rings of points, from `first` on, into a rod or a prism.
+void cz_add_mantle(cz_surface *surface, int first, int rings, int sides);
+// The surface has its normals, and is in the rest coordinates of the carrier, if there is one.
+bool cz_add_inlay(cz_world *world, cz_inlay inlay, const cz_surface *surface, cz_task *task);
+// For each sample of motion. The assemblies must be up to date.
+void cz_world_carry_inlays(cz_world *world);
+
+// mortar.c
+// `fillings` has a surface for each fragment. The second call frees them.
+void cz_fill_joint(const cz_world *world, const int ids[2], const cz_facing *facing,
+                   cz_surface *fillings);
+bool cz_add_fillings(cz_world *world, cz_surface *fillings, int count, cz_task *task);
+
 // rods.c
 bool cz_world_add_cages(cz_world *world, cz_task *task);
-// The first is for each sample of motion, and the second for each frame. The assemblies must be up
-// to date.
-void cz_world_carry_cages(cz_world *world);
-bool cz_world_show_rods(cz_world *world, cz_task *task);
+bool cz_world_show_rods(cz_world *world, cz_task *task); // for each frame
 
 // regions.c
 // Whether regions hold a reinforced fragment. The rigid solver then takes it as static, but it is

@@ -409,7 +409,7 @@ static void link_frame(cz_cache_writer *writer, const cz_bytes *resting, const c
     cz_frame_head *head = &writer->head;
     head->frame++;
     head->lineage_before = head->lineage_after;
-    if (writer->births.size > 0 || writer->particles.size > 0) {
+    if (writer->births.size > 0 || writer->particles.size > 0 || writer->merges.size > 0) {
         head->lineage_after =
             cz_digest(head->lineage_before, writer->births.data, writer->births.size);
         if (writer->particles.size > 0)

@@ -50,7 +50,7 @@ void cz_cache_add_bend(cz_cache_writer *writer, int fragment, const cz_bend *ben
 // writer holds none.
 void cz_cache_add_interim(cz_cache_writer *writer, int fragment, const cz_posture *shape,
                           double body_size);
-// Ends a fragment that has no child of its own, in a frame in which others are born.
+// Ends a fragment that has no child of its own.
 void cz_cache_merge_fragment(cz_cache_writer *writer, int fragment, double time);
 
 // In the frame in which the fragment's children are born.

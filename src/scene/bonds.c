@@ -4,6 +4,7 @@
 #include "base/suggest.h"
 #include "scene/direction.h"
 #include "scene/keys.h"
+#include "scene/safety_glass.h"
 
 #include <string.h>
 #include <strings.h>
@@ -138,5 +139,20 @@ int cz_rebar_record(const cz_scene *scene, int body) {
     int record = scene->bodies.count;
     for (int i = 0; i < body; i++)
         record += cz_body_is_reinforced(&scene->bodies.data[i]);
+    return record;
+}
+
+const cz_scene_bond *cz_bond_of(const cz_scene *scene, int body) {
+    for (int i = 0; i < scene->bonds.count; i++)
+        if (cz_bond_has_body(&scene->bonds.data[i], body) &&
+            scene->bodies.data[body].solver != CZ_SOLVER_STATIC)
+            return &scene->bonds.data[i];
+    return NULL;
+}
+
+int cz_mortar_record(const cz_scene *scene, int body) {
+    int record = cz_film_record(scene, scene->bodies.count);
+    for (int i = 0; i < body; i++)
+        record += cz_bond_of(scene, i) != NULL;
     return record;
 }

@@ -227,6 +227,10 @@ static inline int cz_shrink_frames(const cz_scene *scene, const cz_scene_body *b
 // In a cache, each body's bars are a body of their own, after those of the scene. This is its
 // index; for one past the last body, it is the number of all.
 int cz_rebar_record(const cz_scene *scene, int body);
+// The first bond that names a body which is not static, or NULL. Such a body's mortar has a record,
+// after those of the films.
+const cz_scene_bond *cz_bond_of(const cz_scene *scene, int body);
+int cz_mortar_record(const cz_scene *scene, int body);
 
 const char *cz_solver_name(cz_solver solver);
 // Whether it breaks solids, and so needs a proxy.

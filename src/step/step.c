@@ -118,7 +118,7 @@ static bool advance_to(cz_world *world, double time, cz_task *task) {
 static bool record_motion(cz_world *world, cz_task *task) {
     if (!cz_world_update_structures(world, task))
         return false;
-    cz_world_carry_cages(world);
+    cz_world_carry_inlays(world);
     if (!cz_world_record_shards(world, task))
         return false;
     for (int id = 0; id < world->fragments.count; id++) {

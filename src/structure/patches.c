@@ -87,9 +87,12 @@ void cz_polygon_clip_to_box(cz_convex_polygon *polygon, cz_box box) {
     }
 }
 
+enum { OUTLINE_CORNERS = 8 };
+
 typedef struct gathered {
     cz_patch_sum sum;
-    int next; // in the same cube, or -1
+    cz_vec3 directions[OUTLINE_CORNERS], farthest[OUTLINE_CORNERS]; // of its points along each
+    int next;                                                       // in the same cube, or -1
 } gathered;
 
 typedef struct gathering {
@@ -101,16 +104,44 @@ typedef struct gathering {
     double level;
 } gathering;
 
-static cz_patch_sum *sum_for(gathering *all, uint64_t cube) {
+static gathered start_patch(cz_vec3 normal, cz_vec3 point, int next) {
+    gathered made = {.next = next};
+    const cz_vec3 u = cz_perpendicular(normal), v = cz_cross(normal, u);
+    for (int k = 0; k < OUTLINE_CORNERS; k++) {
+        const double angle = 2 * CZ_PI * (k + 0.382) / OUTLINE_CORNERS; // askew to any usual side
+        made.directions[k] = cz_add_scaled(cz_scale(u, cos(angle)), v, sin(angle));
+        made.farthest[k] = point;
+    }
+    return made;
+}
+
+static void add_triangle(gathered *patch, const cz_vec3 corners[3], double width) {
+    cz_patch_add(&patch->sum, corners, width);
+    for (int i = 0; i < 3; i++)
+        for (int k = 0; k < OUTLINE_CORNERS; k++)
+            if (cz_dot(cz_sub(corners[i], patch->farthest[k]), patch->directions[k]) > 0)
+                patch->farthest[k] = corners[i];
+}
+
+static cz_facing facing_of(const gathered *one) {
+    cz_facing facing = {.patch = cz_patch_of(&one->sum)};
+    for (int k = 0; k < OUTLINE_CORNERS; k++)
+        if (cz_distance_squared(one->farthest[k], one->farthest[(k + 1) % OUTLINE_CORNERS]) >
+            LEAST_AREA * facing.patch.area)
+            facing.outline.corners[facing.outline.count++] = one->farthest[k];
+    return facing;
+}
+
+static gathered *patch_for(gathering *all, uint64_t cube, cz_vec3 point) {
     int *first = cz_map_at(&all->first_in_cube, cube);
     for (int i = *first; i >= 0; i = all->list.data[i].next) {
-        cz_patch_sum *sum = &all->list.data[i].sum;
-        if (cz_dot(cz_normalize(sum->area_normal), all->normal) > SAME_PATCH_COSINE)
-            return sum;
+        gathered *patch = &all->list.data[i];
+        if (cz_dot(cz_normalize(patch->sum.area_normal), all->normal) > SAME_PATCH_COSINE)
+            return patch;
     }
-    cz_push(&all->list, (gathered){.next = *first});
+    cz_push(&all->list, start_patch(all->normal, point, *first));
     *first = all->list.count - 1;
-    return &all->list.data[*first].sum;
+    return &all->list.data[*first];
 }
 
 // The patch lies midway between the polygon, which is on the second surface, and the first.
@@ -125,7 +156,7 @@ static void add_polygon(gathering *all, const cz_convex_polygon *polygon, uint64
         }
         if (cz_dot(cz_cross(cz_sub(corners[1], corners[0]), cz_sub(corners[2], corners[0])),
                    all->normal) > 0)
-            cz_patch_add(sum_for(all, cube), corners, width);
+            add_triangle(patch_for(all, cube, corners[0]), corners, width);
     }
 }
 
@@ -185,7 +216,7 @@ static void match_triangles(gathering *all, const cz_joinable *const sides[2],
 }
 
 void cz_find_patches(const cz_joinable *first, const cz_joinable *second, double reach,
-                     cz_patch_array *patches) {
+                     cz_facing_array *found) {
     const cz_box around = cz_box_grow(second->box, reach);
     const cz_joinable *const sides[2] = {first, second};
     gathering all = {.origin = around.low, .spacing = cz_min(first->grain, second->grain)};
@@ -200,7 +231,7 @@ void cz_find_patches(const cz_joinable *first, const cz_joinable *second, double
     const double least = LEAST_AREA * cz_square(cz_min(first->thickness, second->thickness));
     for (int i = 0; i < all.list.count; i++)
         if (cz_length(all.list.data[i].sum.area_normal) > least)
-            cz_push(patches, cz_patch_of(&all.list.data[i].sum));
+            cz_push(found, facing_of(&all.list.data[i]));
     cz_array_free(&near);
     cz_array_free(&facing);
     cz_array_free(&all.list);

@@ -12,8 +12,6 @@ typedef struct cz_patch {
     double width; // the mean distance between the parts
 } cz_patch;
 
-typedef CZ_ARRAY(cz_patch) cz_patch_array;
-
 cz_patch cz_patch_moved(const cz_patch *patch, cz_pose pose);
 
 // Triangles that add up to a patch. All zeros is the empty sum.
@@ -46,8 +44,16 @@ typedef struct cz_joinable {
     bool two_sided; // it has no inside
 } cz_joinable;
 
+// A patch with its outline, which runs anticlockwise about the normal and spans any notches.
+typedef struct cz_facing {
+    cz_patch patch;
+    cz_convex_polygon outline;
+} cz_facing;
+
+typedef CZ_ARRAY(cz_facing) cz_facing_array;
+
 // Appends the patches in which the two face each other across at most `reach`.
 void cz_find_patches(const cz_joinable *first, const cz_joinable *second, double reach,
-                     cz_patch_array *patches);
+                     cz_facing_array *found);
 
 #endif

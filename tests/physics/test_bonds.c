@@ -82,6 +82,28 @@ TEST(a_wall_stands_motionless_whatever_its_joints) {
     }
 }
 
+TEST(mortar_fills_the_joints_of_a_wall) {
+    enum { BRICKS = 4, COURSES = 6 };
+    const double joint = 0.01;
+    baked_shot shot = bake_shot("[scene]\nframes = 2\n" WALL,
+                                write_brick_wall("wall.obj", BRICKS, COURSES, joint));
+    assert_string_equal(cz_playback_contents(shot.playback)->bodies.data[1].name, "wall_mortar");
+    cz_box bounds[2] = {CZ_BOX_EMPTY, CZ_BOX_EMPTY};
+    double volumes[2] = {0, 0};
+    for (int body = 0; body < 2; body++) {
+        const cz_piece_array *pieces = shot_pieces(&shot, body, 0);
+        for (const cz_piece *piece = pieces->data; piece < pieces->data + pieces->count; piece++) {
+            assert_true(cz_surface_is_closed(&piece->fragment->surface));
+            bounds[body] = cz_box_union(bounds[body], cz_surface_bounds(&piece->fragment->surface));
+            volumes[body] += piece->fragment->volume;
+        }
+    }
+    const cz_vec3 size = cz_box_size(bounds[0]);
+    assert_vec3_near(cz_box_size(cz_box_union(bounds[0], bounds[1])), size, 1e-9);
+    assert_between(volumes[1] / (size.x * size.y * size.z - volumes[0]), 0.9, 1);
+    baked_shot_free(&shot);
+}
+
 static bool move_as_one(const cz_piece *a, const cz_piece *b) {
     const cz_vec3 point = b->fragment->centre;
     return cz_distance(cz_pose_apply(cz_piece_pose(a), point), b->motion.position) < 1e-5;
@@ -198,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_joint_that_is_crushed_lets_its_block_down),
         cmocka_unit_test(a_joint_wider_than_brickwork_is_not_bonded),
         cmocka_unit_test(a_wall_stands_motionless_whatever_its_joints),
+        cmocka_unit_test(mortar_fills_the_joints_of_a_wall),
         cmocka_unit_test(a_struck_wall_falls_in_clumps_and_leaves_a_stepped_edge),
         cmocka_unit_test(an_arch_stands_with_its_keystone_and_falls_without),
         cmocka_unit_test(a_toppling_chimney_breaks_in_mid_fall_near_a_third_of_its_height),
