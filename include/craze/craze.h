@@ -66,6 +66,7 @@ typedef struct cz_bake_options {
     bool resume;                // go on from the folder's checkpoint, if it has one
     const char *formats;
     bool replace;
+    bool draft; // a quarter of the tets, and no debris
 } cz_bake_options;
 
 typedef struct cz_export_options {

@@ -6,6 +6,7 @@
 #include "api/events_file.h"
 #include "api/job.h"
 #include "api/means.h"
+#include "api/meshing.h"
 #include "api/report.h"
 #include "api/resume.h"
 #include "api/summary.h"
@@ -44,6 +45,7 @@ static bool read_scene(cz_bake *bake, cz_task *task) {
     if (cz_is_scene_file(input) ? !cz_scene_read(input, bake->options.settings, scene, task)
                                 : !cz_scene_of_model(input, bake->options.settings, scene, task))
         return false;
+    bake->shot.draft = bake->options.draft;
     cz_push(&bake->inputs, cz_copy_text(input));
     if (scene->materials)
         cz_push(&bake->inputs, cz_copy_text(scene->materials));
@@ -102,6 +104,8 @@ static bool set_up(cz_bake *bake, cz_task *task) {
     const bool afresh = bake->start == CZ_START_AFRESH,
                replaces = afresh &&
                           (cz_has_checkpoint(folder->path) || cz_has_checkpoint(folder->partial));
+    if (replaces)
+        cz_reuse_meshes(bake);
     if ((replaces &&
          !cz_bake_folder_note_begun(folder, cz_identity_digest(&bake->identity), task)) ||
         !check_means(bake, task) ||

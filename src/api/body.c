@@ -236,8 +236,10 @@ bool cz_load_body(cz_scene_body *body, cz_loaded_body *loaded, cz_task *task) {
            check_tangle(body, 2 * depth, task);
 }
 
-static void warn_of_proxy(const char *place, const cz_scene_body *body,
-                          const cz_loaded_body *loaded, cz_task *task) {
+void cz_warn_of_proxy(const cz_scene_body *body, const cz_loaded_body *loaded, cz_task *task) {
+    if (loaded->mesher.solid_volume == 0)
+        return;
+    char *place = place_of(body);
     const double error = cz_tetmesh_volume(&loaded->proxy) / loaded->mesher.solid_volume - 1;
     if (loaded->mesher.lost_share > NOTICEABLE_LOSS)
         cz_warn(task,
@@ -255,6 +257,7 @@ static void warn_of_proxy(const char *place, const cz_scene_body *body,
                 "%s: the volume of the tets is %.0f%% off the model's; use more, as with --tets %d "
                 "(scene key tets)",
                 place, 100 * fabs(error), 4 * body->tets);
+    free(place);
 }
 
 bool cz_mesh_body(const cz_scene_body *body, cz_loaded_body *loaded, cz_task *task) {
@@ -265,9 +268,7 @@ bool cz_mesh_body(const cz_scene_body *body, cz_loaded_body *loaded, cz_task *ta
                                                               &loaded->proxy, &loaded->mesher, task)
                                      : cz_make_proxy(&loaded->model.skin, body->tets,
                                                      &loaded->proxy, &loaded->mesher, task);
-    if (made)
-        warn_of_proxy(place, body, loaded, task);
-    else
+    if (!made)
         cz_locate_error(task, "%s", place);
     free(place);
     return made;

@@ -21,6 +21,7 @@ typedef struct cz_loaded_body {
     cz_image strength_map;
     CZ_ARRAY(cz_zone_mesh *) region_meshes;
     cz_import_report import;
+    uint64_t mesh_key;       // see cz_mesh_key
     cz_mesher_report mesher; // zeros unless the proxy was made here
 } cz_loaded_body;
 
@@ -32,6 +33,7 @@ bool cz_load_body(cz_scene_body *body, cz_loaded_body *loaded, cz_task *task);
 bool cz_check_body_size(const cz_scene_body *body, const cz_loaded_body *loaded, cz_task *task);
 // The slow half: makes the proxy, unless the file gave one.
 bool cz_mesh_body(const cz_scene_body *body, cz_loaded_body *loaded, cz_task *task);
+void cz_warn_of_proxy(const cz_scene_body *body, const cz_loaded_body *loaded, cz_task *task);
 void cz_loaded_body_free(cz_loaded_body *loaded);
 
 // Gives the material's look to each appearance that the model left undefined.

@@ -32,33 +32,30 @@ static char *scene_text(const cz_scene *scene) {
     return (char *)text.data;
 }
 
-#define digest_array(earlier, array)                                                               \
-    cz_digest(earlier, (array)->data, (size_t)(array)->count * sizeof *(array)->data)
-
 static uint64_t digest_shape(const cz_loaded_body *loaded) {
     const cz_surface *skin = &loaded->model.skin;
-    uint64_t digest = digest_array((uint64_t)loaded->model.appearances.count, &skin->points);
-    digest = digest_array(digest_array(digest, &skin->triangles), &skin->faces);
-    digest = digest_array(digest, &skin->attributes.values);
+    uint64_t digest = cz_digest_array((uint64_t)loaded->model.appearances.count, &skin->points);
+    digest = cz_digest_array(cz_digest_array(digest, &skin->triangles), &skin->faces);
+    digest = cz_digest_array(digest, &skin->attributes.values);
     cz_catalogue names = loaded->model.catalogue;
     names.textures.count = 0;
     cz_bytes packed = {0};
     cz_pack_looks(&packed, &(cz_appearance_array){0}, &names);
     digest = cz_digest(digest, packed.data, packed.size);
     cz_bytes_free(&packed);
-    return digest_array(digest_array(digest, &loaded->proxy.nodes), &loaded->proxy.tets);
+    return cz_digest_array(cz_digest_array(digest, &loaded->proxy.nodes), &loaded->proxy.tets);
 }
 
 static uint64_t digest_animation(const cz_animation *animation, int frames) {
-    uint64_t digest = digest_array(0, &animation->triangle_tracks);
+    uint64_t digest = cz_digest_array(0, &animation->triangle_tracks);
     for (int i = 0; i < animation->tracks.count; i++) {
         cz_track track = animation->tracks.data[i];
         track.count = cz_min_int(track.count, frames * CZ_SAMPLES_PER_FRAME);
-        digest = cz_animation_deforms(animation) ? digest : digest_array(digest, &track);
+        digest = cz_animation_deforms(animation) ? digest : cz_digest_array(digest, &track);
     }
     for (int i = 0; i < cz_min_int(animation->takes.count, frames + 1); i++) {
         const cz_surface *skin = &animation->takes.data[i].skin;
-        digest = digest_array(digest_array(digest, &skin->points), &skin->triangles);
+        digest = cz_digest_array(cz_digest_array(digest, &skin->points), &skin->triangles);
     }
     const double values =
         cz_min(animation->shapes.count, 3.0 * animation->point_count * (frames + 1));
@@ -137,7 +134,8 @@ void cz_archive_identity(cz_archive *archive, cz_identity *identity) {
 }
 
 uint64_t cz_identity_digest(const cz_identity *identity) {
-    return digest_array(cz_digest(0, identity->scene, strlen(identity->scene)), &identity->digests);
+    return cz_digest_array(cz_digest(0, identity->scene, strlen(identity->scene)),
+                           &identity->digests);
 }
 
 typedef struct changes {

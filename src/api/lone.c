@@ -17,7 +17,10 @@ bool cz_load_lone_body(const char *path, const char *const *settings, cz_lone_bo
 
 bool cz_mesh_lone_body(cz_lone_body *lone, double ends, cz_task *task) {
     cz_begin_stage(task, "meshing", READING_ENDS, ends);
-    return cz_mesh_body(lone->body, &lone->loaded, task);
+    if (!cz_mesh_body(lone->body, &lone->loaded, task))
+        return false;
+    cz_warn_of_proxy(lone->body, &lone->loaded, task);
+    return true;
 }
 
 void cz_dress_lone_body(cz_lone_body *lone) {

@@ -1,5 +1,6 @@
 #include "api/resume.h"
 
+#include "api/meshing.h"
 #include "base/build.h"
 #include "base/file.h"
 #include "cache/format.h"
@@ -57,6 +58,21 @@ static void archive_simulation(cz_archive *archive, cz_bake *bake, cz_task *task
     cz_archive_world(archive, bake->shot.world);
 }
 
+typedef struct mesh_label {
+    uint64_t key;
+    cz_mesher_report report;
+} mesh_label;
+typedef CZ_ARRAY(mesh_label) mesh_labels;
+
+// The proxies that they name are the first things in the lasting part.
+static void save_labels(cz_archive *archive, const cz_shot *shot) {
+    mesh_labels labels = {0};
+    for (int i = 0; i < shot->bodies.count; i++)
+        cz_push(&labels, (mesh_label){shot->bodies.data[i].mesh_key, shot->bodies.data[i].mesher});
+    cz_archive_array(archive, &labels);
+    cz_array_free(&labels);
+}
+
 typedef struct saved_bake {
     maker maker;
     char *request;
@@ -67,6 +83,7 @@ typedef struct saved_bake {
 static void save_bake(cz_archive *archive, void *context) {
     saved_bake *saved = context;
     cz_archive_value(archive, &saved->maker);
+    save_labels(archive, &saved->bake->shot);
     cz_archive_identity(archive, &saved->bake->identity);
     cz_archive_text(archive, &saved->request);
     cz_archive_cache_writer(archive, &saved->bake->shot.cache);
@@ -124,6 +141,7 @@ const char *cz_resumed_folder(const cz_bake *bake) {
 typedef struct candidate {
     const char *folder;
     cz_archive archive;
+    mesh_labels labels;
     int frames_asked, frames_done;
     const char *remedy;
     bool lacks_frames; // it is of this bake, but its cache is damaged
@@ -145,6 +163,34 @@ static bool check_maker(candidate *one) {
            cz_fail(&one->task, CZ_BAD_INPUT,
                    "%s: its checkpoint is from a CPU %s AVX2, which rounds differently",
                    one->folder, stored.wide_kernels ? "with" : "without");
+}
+
+static bool open_checkpoint(candidate *one, const char *folder) {
+    *one = (candidate){.folder = folder, .remedy = RESTORE_IT};
+    char *path = cz_path_join(folder, CZ_CHECKPOINT_FOLDER);
+    const bool opened = cz_archive_open(&one->archive, path, &one->task) && check_maker(one);
+    if (opened)
+        cz_archive_array(&one->archive, &one->labels);
+    free(path);
+    return opened;
+}
+
+static void close_checkpoint(candidate *one) {
+    cz_archive_close(&one->archive);
+    cz_array_free(&one->labels);
+}
+
+void cz_reuse_meshes(cz_bake *bake) {
+    const cz_bake_folder *folder = &bake->folder;
+    candidate one;
+    open_checkpoint(&one, cz_has_checkpoint(folder->partial) ? folder->partial : folder->path);
+    for (int i = 0; i < one.labels.count; i++) {
+        cz_tetmesh proxy = {0};
+        cz_archive_tetmesh(one.archive.lasting, &proxy);
+        cz_share_mesh(&bake->shot, one.labels.data[i].key, &proxy, one.labels.data[i].report);
+        cz_tetmesh_free(&proxy);
+    }
+    close_checkpoint(&one);
 }
 
 static bool check_identity(candidate *one, const cz_bake *bake) {
@@ -178,7 +224,7 @@ static bool check_cache(candidate *one, cz_bake *bake) {
 }
 
 static void forget_candidate(candidate *one, cz_bake *bake) {
-    cz_archive_close(&one->archive);
+    close_checkpoint(one);
     cz_cache_writer_destroy(bake->shot.cache);
     free(bake->exported_as);
     bake->shot.cache = NULL;
@@ -187,11 +233,8 @@ static void forget_candidate(candidate *one, cz_bake *bake) {
 
 // Reads it as far as the cache's writer. If it will not do, the bake is as it was.
 static bool open_candidate(candidate *one, const char *folder, cz_bake *bake) {
-    *one = (candidate){.folder = folder, .remedy = RESTORE_IT};
-    char *path = cz_path_join(folder, CZ_CHECKPOINT_FOLDER);
-    const bool fits = cz_archive_open(&one->archive, path, &one->task) && check_maker(one) &&
-                      check_identity(one, bake) && check_cache(one, bake);
-    free(path);
+    const bool fits =
+        open_checkpoint(one, folder) && check_identity(one, bake) && check_cache(one, bake);
     if (!fits)
         forget_candidate(one, bake);
     return fits;
@@ -206,8 +249,10 @@ static bool refuse(const candidate *one, cz_task *task) {
 static bool restore(candidate *one, cz_start start, cz_bake *bake, cz_task *task) {
     bake->start = start;
     archive_simulation(&one->archive, bake, task);
+    for (int i = 0; i < one->labels.count; i++)
+        bake->shot.bodies.data[i].mesher = one->labels.data[i].report;
     const bool spent = cz_archive_is_spent(&one->archive);
-    cz_archive_close(&one->archive);
+    close_checkpoint(one);
     if (!spent)
         return cz_fail(task, CZ_INTERNAL,
                        "%s: its checkpoint was misread; please report this as a bug", one->folder);
@@ -270,7 +315,7 @@ static bool start_with_resume(cz_bake *bake, cz_task *task) {
         if (begun || shorter || bake->mending)
             return restore(&one, CZ_START_FINISHED, bake, task);
         bake->start = CZ_START_DONE;
-        cz_archive_close(&one.archive);
+        close_checkpoint(&one);
         cz_notify(task, "%s: all %d frames are baked already", folder->path, one.frames_done);
         return true;
     }

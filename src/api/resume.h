@@ -25,4 +25,7 @@ bool cz_save_checkpoint(cz_bake *bake, cz_checkpoint_clock *clock, cz_task *task
 // A checkpoint that cannot be written does not stop the bake, since its frames may still fit.
 void cz_checkpoint_if_due(cz_bake *bake, cz_checkpoint_clock *clock, cz_task *task);
 
+// Takes the proxies that still fit from the checkpoint that a fresh bake will replace.
+void cz_reuse_meshes(cz_bake *bake);
+
 #endif

@@ -17,7 +17,7 @@ static const double METAL_SLENDERNESS = 22000;
 // the usual `min_piece`.
 static const double SLIVER_WIDTH = 2.5, SLIVER_SHARE = 1.0 / 16;
 
-static bool is_metal(const cz_scene_body *body) {
+bool cz_is_metal(const cz_scene_body *body) {
     return body->solver == CZ_SOLVER_FEM && cz_material_is_ductile(&body->material);
 }
 
@@ -25,7 +25,7 @@ void cz_plan_for_walls(cz_scene_body *body, const cz_surface *skin) {
     const bool free_tets = body->tets != CZ_UNSET && !cz_ini_entry_named(body->source, "tets"),
                free_size =
                    body->pieces == CZ_UNSET && !cz_ini_entry_named(body->source, "min_piece");
-    if (free_tets && is_metal(body) && cz_outline_of(skin).slenderness > METAL_SLENDERNESS)
+    if (free_tets && cz_is_metal(body) && cz_outline_of(skin).slenderness > METAL_SLENDERNESS)
         body->tets = (int)cz_min(body->tets, MOST_TETS);
     if (body->solver != CZ_SOLVER_FEM || !cz_body_is_brittle(body) ||
         body->material.anisotropy > 1 || !(free_tets || free_size))
@@ -44,7 +44,7 @@ void cz_plan_for_walls(cz_scene_body *body, const cz_surface *skin) {
 }
 
 bool cz_mesh_sheet_metal(const cz_scene_body *body, cz_loaded_body *loaded) {
-    if (!is_metal(body) || loaded->proxy.tets.count > 0)
+    if (!cz_is_metal(body) || loaded->proxy.tets.count > 0)
         return false;
     loaded->proxy = cz_make_prisms(&loaded->model.skin, body->tets);
     loaded->mesher.solid_volume = cz_tetmesh_volume(&loaded->proxy);

@@ -2,6 +2,7 @@
 
 #include "api/advice.h"
 #include "api/approved.h"
+#include "api/meshing.h"
 #include "api/paint.h"
 #include "api/parts.h"
 #include "api/shells.h"
@@ -36,24 +37,13 @@ bool cz_shot_load(cz_shot *shot, bool bare_model, double ends, cz_task *task) {
             cz_plan_for_parts(body, &loaded->model.skin);
         }
         cz_plan_for_walls(body, &loaded->model.skin);
+        cz_plan_for_softness(body, &loaded->model.skin);
+        if (shot->draft)
+            cz_plan_draft(body);
+        loaded->mesh_key = cz_mesh_key(body, loaded);
         cz_dress_model(&loaded->model, &body->material);
     }
     shot->import_seconds = cz_seconds() - started;
-    return true;
-}
-
-bool cz_shot_mesh(cz_shot *shot, double from, double to, cz_task *task) {
-    const double started = cz_seconds(), share = (to - from) / shot->bodies.count;
-    for (int i = 0; i < shot->bodies.count; i++) {
-        const cz_scene_body *body = &shot->scene.bodies.data[i];
-        cz_begin_stage(task, "meshing", from + i * share, from + (i + 1) * share);
-        if (!cz_solver_breaks(body->solver))
-            cz_tetmesh_free(&shot->bodies.data[i].proxy);
-        else if (!cz_mesh_sheet_metal(body, &shot->bodies.data[i]) &&
-                 !cz_mesh_body(body, &shot->bodies.data[i], task))
-            return false;
-    }
-    shot->mesh_seconds = cz_seconds() - started;
     return true;
 }
 

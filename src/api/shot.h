@@ -6,9 +6,10 @@
 #include "api/body.h"
 #include "step/step.h"
 
-// It starts as all zeros but for the scene, and must not move once it has a world.
+// It starts as all zeros but for the scene and `draft`, and must not move once it has a world.
 typedef struct cz_shot {
     cz_scene scene;
+    bool draft;
     CZ_ARRAY(cz_loaded_body) bodies;
     cz_cache_writer *cache;
     cz_world *world;
@@ -25,7 +26,7 @@ typedef struct cz_cache_place {
 // The stages, in order. Their numbers are shares of the job's progress. The drop of a `bare_model`
 // is planned for it.
 bool cz_shot_load(cz_shot *shot, bool bare_model, double ends, cz_task *task);
-bool cz_shot_mesh(cz_shot *shot, double from, double to, cz_task *task);
+// Then comes cz_shot_mesh.
 bool cz_shot_open_cache(cz_shot *shot, const cz_cache_place *place, cz_task *task);
 void cz_shot_create_world(cz_shot *shot);
 // Simulates the next frame. Progress counts from the end of frame `since` to that of the scene.

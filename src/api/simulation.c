@@ -3,6 +3,7 @@
 #include "api/job.h"
 #include "api/listing.h"
 #include "api/means.h"
+#include "api/meshing.h"
 #include "world/state.h"
 
 #include <strings.h>

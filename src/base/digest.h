@@ -6,6 +6,8 @@
 
 // A digest of the bytes and of `earlier`, which is 0 or the digest of what came before them.
 uint64_t cz_digest(uint64_t earlier, const void *data, size_t size);
+#define cz_digest_array(earlier, array)                                                            \
+    cz_digest(earlier, (array)->data, (size_t)(array)->count * sizeof *(array)->data)
 
 // Gives equal items equal labels, counted from 0 in order of first appearance, and appends each
 // label's first item to the empty `firsts`. Items are compared as bytes, so they have no padding.

@@ -214,6 +214,36 @@ void cz_parallel_for(int count, int block, cz_range_function *function, void *co
         cz_break_off();
 }
 
+typedef struct task_loop {
+    cz_task_function *function;
+    void *context;
+    cz_task *tasks;
+} task_loop;
+
+static void run_tasks(void *context, int begin, int end) {
+    const task_loop *job = context;
+    for (int i = begin; i < end; i++)
+        if (job->function(job->context, i, &job->tasks[i]))
+            cz_clear_error(&job->tasks[i]);
+}
+
+bool cz_parallel_tasks(int count, cz_task_function *function, void *context, cz_task *task) {
+    if (count == 1)
+        return function(context, 0, task);
+    task_loop job = {function, context, cz_new(cz_task, count)};
+    cz_parallel_for(count, 1, run_tasks, &job);
+    bool ok = true;
+    for (cz_task *own = job.tasks; own < job.tasks + count; own++) {
+        for (int i = 0; ok && i < own->warnings.count; i++)
+            cz_warn(task, "%s", own->warnings.data[i]);
+        if (ok && own->error.status != CZ_OK)
+            ok = cz_fail(task, own->error.status, "%s", own->error.message);
+        cz_task_free(own);
+    }
+    free(job.tasks);
+    return ok;
+}
+
 typedef struct listing {
     cz_listing_function *function;
     void *context;

@@ -2,7 +2,7 @@
 #ifndef CZ_BASE_PARALLEL_H
 #define CZ_BASE_PARALLEL_H
 
-#include "base/memory.h"
+#include "base/task.h"
 
 // For loops that the calling thread starts from now on; 0 means every CPU the process may use.
 void cz_set_thread_count(int count);
@@ -14,6 +14,12 @@ typedef void cz_range_function(void *context, int begin, int end);
 // thread. The ranges do not depend on the thread count, so a result is repeatable if each range
 // writes only its own output. A loop inside another runs on its caller's thread.
 void cz_parallel_for(int count, int block, cz_range_function *function, void *context);
+
+typedef bool cz_task_function(void *context, int index, cz_task *task);
+
+// A loop over things that can warn or fail. The task gets the warnings in order, up to the first
+// error. Only a loop of one thing reports progress.
+bool cz_parallel_tasks(int count, cz_task_function *function, void *context, cz_task *task);
 
 // A block of memory that free() releases, or NULL, and the number of items in it.
 typedef struct cz_items {

@@ -24,7 +24,7 @@ typedef struct cz_arguments {
     const char *formats, *frames, *view, *sheet, *video, *speed_ramp;
     double fps, speed, explode;
     int threads, turntable, resolution[2];
-    bool z_up, flat, face_tags, resume, replace, wireframe, json, quiet, help, version;
+    bool z_up, flat, face_tags, resume, draft, replace, wireframe, json, quiet, help, version;
 } cz_arguments;
 
 // Fills the empty `arguments`, which must be freed either way. Faults are CZ_USAGE.

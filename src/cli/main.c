@@ -75,6 +75,7 @@ static void run_bake(const cz_arguments *arguments, const cz_monitor *monitor, c
     options.flat = arguments->flat;
     options.face_tags = arguments->face_tags;
     options.resume = arguments->resume;
+    options.draft = arguments->draft;
     options.replace = arguments->replace;
     cz_run_bake(&options, monitor, error);
 }

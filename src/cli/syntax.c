@@ -20,7 +20,7 @@ const cz_command_syntax CZ_COMMANDS[] = {
          "  craze bake statue.obj -o take1\n"
          "  craze bake bowl.obj -o take2 --size 0.25 --material glass --drop 3\n"
          "  craze bake vase.ini -o take3 --format obj,ply --set scene.seed=3\n"
-         "  craze bake vase.ini -o draft --set body.vase.tets=8000\n"},
+         "  craze bake vase.ini -o draft --draft --format none\n"},
     [CZ_COMMAND_EXPORT] = {"export", "DIR", NULL, "Export a bake again, without simulating",
                            "Output frame k shows the time (k - 1) * speed / fps.\n",
                            "  craze export take1 --format ply --out-up z\n"
@@ -127,6 +127,8 @@ const cz_flag CZ_FLAGS[] = {
     {"--tets", "N", MODEL, KEY("aim for N tets (default 20000)")},
     {"--set", "KEY=VALUE", BAKE, .type = CZ_FLAG_SETTING,
      .help = "overrule a scene key, as in body.vase.tets=8000; repeatable"},
+    {"--draft", NULL, BAKE,
+     STORE(SWITCH, draft, "a quick look: a quarter of the tets, and no debris")},
     {"--resume", NULL, BAKE,
      STORE(SWITCH, resume, "go on with a bake that was stopped, or lengthen a finished one")},
     {"--replace", NULL, MESH | BAKE | EXPORT | PREVIEW,
