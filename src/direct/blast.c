@@ -16,6 +16,8 @@ static const double HALVING = 0.3;
 // At its reach a body is this many times as strong as near it. A beam or a wall would otherwise
 // lead the waves on to crack the far end as finely.
 static const double FAR_STRENGTH = 5;
+// It is sure to break what is nearest, and any large fragment that gets this share of its speed.
+static const double SURE_LEVEL = 0.75;
 // A piece's speed differs from its neighbours' by about this share, and its rim turns at this
 // other.
 static const double SCATTER = 0.2, TUMBLE = 0.2;
@@ -82,13 +84,15 @@ cz_shock cz_blast_shock(const cz_blast *blast, const cz_world *world, int id) {
                       .energy = world->fragments.data[id].rigid.mass * speed * speed / 2};
 }
 
-cz_aim cz_blast_aim(const cz_blast *blast, const cz_world *world, int id, double distance) {
+cz_aim cz_blast_aim(const cz_blast *blast, const cz_world *world, int id, double distance,
+                    bool major) {
     const bool counted = cz_world_body_of(world, id)->settings->pieces != CZ_UNSET;
     cz_aim aim = cz_aim_create(world, id, SHOCK_SHARE * blast->speed / hardness_of(blast), true);
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_vec3 point = cz_pose_apply(cz_pose_inverse(cz_world_pose(world, id)), blast->position);
     aim.local = cz_shape_radius(fragment->shape, point) > blast->far;
-    if (!counted && distance > blast->near)
+    const bool close = major && cz_blast_level(blast, distance) > SURE_LEVEL;
+    if (!counted && !close && distance > blast->near)
         aim.least = 0;
     return aim;
 }

@@ -24,7 +24,8 @@ double cz_blast_level(const cz_blast *blast, double distance);
 
 // For a rigid fragment that is this near.
 cz_shock cz_blast_shock(const cz_blast *blast, const cz_world *world, int id);
-cz_aim cz_blast_aim(const cz_blast *blast, const cz_world *world, int id, double distance);
+cz_aim cz_blast_aim(const cz_blast *blast, const cz_world *world, int id, double distance,
+                    bool major);
 // Whether the shock could crack anything that is this far from it.
 bool cz_blast_cracks(const cz_blast *blast, double distance);
 

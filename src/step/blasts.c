@@ -18,7 +18,7 @@
 
 // Without a radius a blast reaches this many times as deep as the nearest body, so that the far
 // side of that still gets a push; and at least this share of its distance, as in a vessel around
-// it.
+// it. Other bodies within that share are as near, and it takes them in too.
 static const double DEFAULT_REACH = 1.4, LEAST_REACH = 0.5;
 // A body encloses a blast if it is in this share of the directions from there, as a mug is.
 static const double ENCLOSING = 0.8;
@@ -120,6 +120,23 @@ static void look_around(const cz_world *world, cz_blast *blast) {
     blast->cover = blast->enclosed ? cz_median(depths, DIRECTIONS) : 0;
 }
 
+// By body: how near its nearest matter is.
+static double *find_distances(const cz_world *world, const parcel_array *parcels, cz_vec3 point) {
+    double *distances = cz_new(double, world->bodies.count);
+    for (int body = 0; body < world->bodies.count; body++)
+        distances[body] = INFINITY;
+    for (int i = 0; i < parcels->count; i++) {
+        const cz_parcel *parcel = &parcels->data[i];
+        if (parcel->fragment >= 0 && i > 0 && parcel->fragment == parcel[-1].fragment)
+            continue;
+        distances[parcel->body] =
+            cz_min(distances[parcel->body], parcel->fragment < 0
+                                                ? cz_distance(parcel->position, point)
+                                                : distance_from(world, parcel->fragment, point));
+    }
+    return distances;
+}
+
 // Its body is -1 if nothing is in its reach.
 static cz_blast survey(cz_world *world, int index) {
     const cz_scene_blast *asked = &world->scene->blasts.data[index];
@@ -129,33 +146,31 @@ static cz_blast survey(cz_world *world, int index) {
                       .body = -1,
                       .seed = cz_pair_key(world->scene->seed, index)};
     parcel_array parcels = list_parcels(world);
-    for (int i = 0; i < parcels.count; i++) {
-        const cz_parcel *parcel = &parcels.data[i];
-        if (parcel->fragment >= 0 && i > 0 && parcel->fragment == parcel[-1].fragment)
-            continue;
-        const double distance = parcel->fragment < 0
-                                    ? cz_distance(parcel->position, blast.position)
-                                    : distance_from(world, parcel->fragment, blast.position);
-        blast.body = distance < blast.near ? parcel->body : blast.body;
-        blast.near = cz_min(blast.near, distance);
+    double *distances = find_distances(world, &parcels, blast.position);
+    for (int body = 0; body < world->bodies.count; body++) {
+        blast.body = distances[body] < blast.near ? body : blast.body;
+        blast.near = cz_min(blast.near, distances[body]);
     }
-    double depth = 0;
+    const double least_reach = (1 + LEAST_REACH) * blast.near;
+    double reach = least_reach;
     cz_box soft = CZ_BOX_EMPTY;
     for (int i = 0; i < parcels.count; i++) {
         const cz_parcel *parcel = &parcels.data[i];
-        if (parcel->body != blast.body)
+        const cz_body_state *body = &world->bodies.data[parcel->body];
+        const double near = distances[parcel->body];
+        if (near > least_reach)
             continue;
         // An earlier blast may have strewn it far and wide.
-        depth = cz_max(depth, cz_min(cz_distance(parcel->position, blast.position) - blast.near,
-                                     world->bodies.data[blast.body].size));
-        if (parcel->fragment < 0 &&
-            world->bodies.data[blast.body].settings->solver != CZ_SOLVER_CLOTH)
+        const double depth =
+            cz_min(cz_distance(parcel->position, blast.position) - near, body->size);
+        reach = cz_max(reach, near + DEFAULT_REACH * depth);
+        if (parcel->body == blast.body && parcel->fragment < 0 &&
+            body->settings->solver != CZ_SOLVER_CLOTH)
             soft = cz_box_include(soft, parcel->position);
     }
+    free(distances);
     cz_array_free(&parcels);
-    blast.far = isnan(asked->radius)
-                    ? blast.near + cz_max(DEFAULT_REACH * depth, LEAST_REACH * blast.near)
-                    : asked->radius;
+    blast.far = isnan(asked->radius) ? reach : asked->radius;
     blast.body = blast.near < blast.far ? blast.body : -1;
     look_around(world, &blast);
     blast.enclosed |= cz_box_distance_squared(soft, blast.position) == 0;
@@ -218,8 +233,9 @@ static bool shock_fragment(cz_world *world, const cz_blast *blast, int id, doubl
     if (cz_body_is_brittle(settings) || settings->pieces != CZ_UNSET) {
         const cz_shock shock = cz_blast_shock(blast, world, id);
         return !cz_blast_cracks(blast, distance) ||
-               cz_world_break_by_shock(world, id, &shock, cz_blast_aim(blast, world, id, distance),
-                                       task);
+               cz_world_break_by_shock(
+                   world, id, &shock,
+                   cz_blast_aim(blast, world, id, distance, cz_world_is_major(world, id)), task);
     }
     return !cz_material_is_ductile(&settings->material) ||
            energy < cz_world_least_energy(world, id) ||

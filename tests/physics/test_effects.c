@@ -75,6 +75,24 @@ TEST(a_blast_in_a_wall_throws_its_core_out_at_its_speed_and_a_later_one_throws_t
     baked_shot_free(&shot);
 }
 
+TEST(a_pebble_beside_a_blast_does_not_spare_what_stands_behind_it) {
+    baked_shot shot = bake_shot(IN_SPACE "frames = 2\n" BOX(
+        "block") "tets = 1200\nposition = 0.6 0 0\n" NO_DEBRIS
+                 "[body pebble]\nshape = box\ndimensions = 0.02 0.02 0.02\nsolver = rigid\n"
+                 "position = 0 0.05 0\n[blast one]\nposition = 0 0 0\nradius = 2\n");
+    assert_true(shot_pieces(&shot, 0, 2)->count >= 8);
+    baked_shot_free(&shot);
+}
+
+TEST(a_blast_without_a_radius_takes_in_what_is_about_as_near_as_the_nearest) {
+    baked_shot shot = bake_shot(
+        IN_SPACE "frames = 2\n[body slab]\nshape = box\ndimensions = 0.1 2 2\nsolver = rigid\n"
+                 "position = 0.75 0 0\n[body pebble]\nshape = box\ndimensions = 0.02 0.02 0.02\n"
+                 "solver = rigid\nposition = -0.51 0 0\n[blast one]\nposition = 0 0 0\n");
+    assert_true(velocity_of(&shot, 0, 2).x > 1.5);
+    baked_shot_free(&shot);
+}
+
 TEST(blasts_go_off_in_turn_and_scenery_shelters) {
     baked_shot shot =
         bake_shot(IN_SPACE "frames = 5\n" BOX("first") "solver = rigid\nposition = 0.5 0 0\n" BOX(
@@ -225,6 +243,8 @@ int main(void) {
         cmocka_unit_test(a_blast_inside_keeps_the_momenta),
         cmocka_unit_test(
             a_blast_in_a_wall_throws_its_core_out_at_its_speed_and_a_later_one_throws_the_chips),
+        cmocka_unit_test(a_pebble_beside_a_blast_does_not_spare_what_stands_behind_it),
+        cmocka_unit_test(a_blast_without_a_radius_takes_in_what_is_about_as_near_as_the_nearest),
         cmocka_unit_test(blasts_go_off_in_turn_and_scenery_shelters),
         cmocka_unit_test(nothing_moves_ahead_of_a_front_and_all_falls_behind_it),
         cmocka_unit_test(clear_glass_cracks_only_a_little_ahead_of_its_front),
