@@ -177,14 +177,17 @@ cz_network_bar cz_bar_of(const cz_world *world, cz_crossing *crossing) {
     const cz_pose pose = cz_world_pose(world, id);
     const cz_vec3 from = all->bar_points.data[crossing->point].place,
                   to = all->bar_points.data[crossing->point + 1].place;
+    const double enough = DEVELOPMENT_LENGTH * body->rebar_diameter,
+                 strength = bar_strength(body, crossing) / enough *
+                            cz_min(embedded_length(all, crossing->point, -1, enough),
+                                   embedded_length(all, crossing->point, 1, enough));
     return (cz_network_bar){.point = cz_pose_apply(pose, cz_lerp(from, to, 0.5)),
                             .direction = cz_rotate(pose.rotation, cz_normalize(cz_sub(to, from))),
                             .stiffness = crossing->share * cz_material_young(&body->steel) * 45 *
                                          CZ_DEGREE * body->rebar_diameter / STRETCHED_LENGTH,
-                            .capacity = bar_strength(body, crossing),
-                            .flow = SOFTENING * bar_strength(body, crossing),
-                            .work =
-                                bar_strength(body, crossing) * YIELD_STRETCH * body->rebar_diameter,
+                            .capacity = strength,
+                            .flow = SOFTENING * strength,
+                            .work = strength * YIELD_STRETCH * body->rebar_diameter,
                             .yielded = &crossing->yielded};
 }
 

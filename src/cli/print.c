@@ -103,6 +103,8 @@ static void print_model(const json_t *model) {
 static void print_baked_body(const json_t *body, double fps) {
     const int fragments = count(body, "fragments");
     const double cracked = number(body, "first_crack_time");
+    if (fragments == 0 && number(body, "mass") == 0) // mortar for joints without width
+        return;
     printf(LABEL "%s (%s), ", "body", text(body, "name"), text(body, "solver"));
     print_mass(number(body, "mass"));
     if (count(body, "tets"))

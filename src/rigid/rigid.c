@@ -88,7 +88,8 @@ void cz_rigid_set_velocity(cz_rigid *rigid, int id, cz_vec3 velocity, cz_vec3 sp
 }
 
 void cz_rigid_loosen(cz_rigid *rigid, int id, double play) {
-    rigid->bodies.data[id - CZ_FLOOR].given.play = play;
+    cz_rigid_body *given = &rigid->bodies.data[id - CZ_FLOOR].given;
+    given->play = cz_max(given->play, play);
 }
 
 void cz_rigid_crush(cz_rigid *rigid, int id, double play) {

@@ -52,7 +52,7 @@ bool cz_rigid_is_asleep(const cz_rigid *rigid, int id); // or static and standin
 void cz_rigid_set_velocity(cz_rigid *rigid, int id, cz_vec3 velocity, cz_vec3 spin); // wakes it
 
 // For a body that has just been added. Where it touches its family, the teeth of its cracks are
-// worn already, by this share of the thinner one's thickness.
+// worn already, by at least this share of the thinner one's thickness.
 void cz_rigid_loosen(cz_rigid *rigid, int id, double play);
 
 // The same for one that may have been there for long, and also where it touches other bodies.

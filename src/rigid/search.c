@@ -328,18 +328,18 @@ static bool follow_pair(const cz_rigid *rigid, cz_pair_entry *entry) {
 
 static cz_items list_active_pairs(void *context, int begin, int end) {
     const cz_rigid *rigid = context;
-    cz_pair_entry *near[LISTED_PAIRS] = {0};
-    int count = 0;
-    for (cz_pair_entry *entry = rigid->pairs.data + begin; entry < rigid->pairs.data + end;
-         entry++) {
-        near[count] = entry;
-        count += may_touch(rigid, entry);
+    cz_pair_entry *entries = rigid->pairs.data;
+    int near[LISTED_PAIRS] = {0}, count = 0;
+    for (int i = begin; i < end; i++) {
+        near[count] = i;
+        count += may_touch(rigid, &entries[i]);
     }
     cz_pair_array active = {0};
     for (int i = 0; i < count; i++) {
-        cz_prefetch(near[cz_min_int(i + CZ_PREFETCHED, count - 1)]->pair, offsetof(cz_pair, seat));
-        if (follow_pair(rigid, near[i]))
-            cz_push(&active, near[i]->pair);
+        cz_prefetch(entries[near[cz_min_int(i + CZ_PREFETCHED, count - 1)]].pair,
+                    offsetof(cz_pair, seat));
+        if (follow_pair(rigid, &entries[near[i]]))
+            cz_push(&active, entries[near[i]].pair);
     }
     return (cz_items){active.data, active.count};
 }

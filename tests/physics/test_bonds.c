@@ -78,6 +78,7 @@ TEST(a_wall_stands_motionless_whatever_its_joints) {
         assert_int_equal(shot_pieces(&shot, 0, 0)->count, 210);
         assert_between(farthest_travel(&shot, 0), 0, 1e-5);
         assert_near(shot_number(&shot, "frames", 8, "kinetic"), 0, 0);
+        assert_int_equal(json_array_size(json_object_get(shot.report, "warnings")), 0);
         baked_shot_free(&shot);
     }
 }

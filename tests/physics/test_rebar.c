@@ -1,5 +1,6 @@
 // Reinforced concrete against the textbook, and what becomes of its bars.
 #include "support/check.h"
+#include "support/masonry.h"
 #include "support/shots.h"
 
 #define DENSITY 2320
@@ -113,12 +114,62 @@ TEST(bars_snap_under_a_load_that_they_cannot_hang) {
     baked_shot_free(&shot);
 }
 
+// A heavy post hangs from a clamp, with 0.7 of the load that its four bars bear. Above the clamp is
+// a stub, whose hooked ends a charge may cut off.
+static double fall_of_post(double stub, bool cut) {
+    const double side = 0.15, hanging = 3, diameter = 0.025,
+                 load = 0.7 * 4 * YIELD_STRESS * 45 * CZ_DEGREE * cz_square(diameter);
+    baked_shot shot = bake_shot(
+        "[scene]\nframes = 24\nfloor = none\ngravity = 0 %g 0\n"
+        "[material heavy]\nbase = concrete\ndensity = 1e5\n"
+        "[body post]\nshape = box\ndimensions = %g %g %g\nposition = 0 %g 0\nmaterial = heavy\n"
+        "tets = 1500\nrebar = 0.075\nrebar_diameter = %g\ndebris = 0\n"
+        "[region clamp]\ndimensions = 1 0.1 1\npin = yes\n"
+        "[blast cutter]\nposition = 0 %g 0\nradius = 0.25\nspeed = 0.1\nframe = 3\n",
+        -load / (1e5 * side * side * hanging), side, stub + hanging, side, (stub - hanging) / 2,
+        diameter, cut ? stub : 100);
+    const double fall = -lowest_piece(&shot) - hanging;
+    baked_shot_free(&shot);
+    return fall;
+}
+
+TEST(bars_pull_out_within_forty_diameters_of_a_cut) {
+    assert_between(fall_of_post(0.45, false), -INFINITY, 0);
+    assert_between(fall_of_post(1.4, true), -INFINITY, 0);
+    assert_between(fall_of_post(0.45, true), 0.1, INFINITY);
+}
+
+// Four charges go off at once. If only their storey went, 0.7 of the height would be left.
+TEST(the_floors_of_a_frame_come_down_on_each_other) {
+    cz_box parts[8];
+    cz_bytes charges = {0};
+    for (int i = 0; i < 4; i++) {
+        const double x = i & 1 ? 2.5 : -2.5, z = i & 2 ? 2.5 : -2.5;
+        parts[i] = (cz_box){{-2.7, 3 * i + 2.8, -2.7}, {2.7, 3 * i + 3, 2.7}};
+        parts[4 + i] = (cz_box){{x - 0.1, 0, z - 0.1}, {x + 0.1, 11.9, z + 0.1}};
+        cz_print(&charges, "[blast b%d]\nposition = %g 1.4 %g\nradius = 2\nspeed = 4\nframe = 6\n",
+                 i, x, z);
+    }
+    baked_shot shot =
+        bake_shot("[scene]\nframes = 54\n[body frame]\nmodel = %s\nscale = 1\nmaterial = concrete\n"
+                  "rebar = 0.3\nrebar_diameter = 0.01\ntets = 4000\ndebris = 0\n"
+                  "[bond foot]\nbodies = frame floor\nmaterial = concrete\n%.*s",
+                  write_boxes("frame.obj", parts, CZ_COUNT_OF(parts)), (int)charges.size,
+                  (const char *)charges.data);
+    assert_near(shot_energy(&shot, 5) / shot_energy(&shot, 1), 1, 1e-9);
+    assert_between(shot_energy(&shot, 54) / shot_energy(&shot, 1), 0, 0.55);
+    cz_bytes_free(&charges);
+    baked_shot_free(&shot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_beam_bears_its_textbook_load_to_within_a_fifth),
         cmocka_unit_test(a_region_that_bends_a_beam_reports_its_textbook_load),
         cmocka_unit_test(a_cracked_slab_hangs_by_bent_bars_where_a_plain_one_falls),
         cmocka_unit_test(bars_snap_under_a_load_that_they_cannot_hang),
+        cmocka_unit_test(bars_pull_out_within_forty_diameters_of_a_cut),
+        cmocka_unit_test(the_floors_of_a_frame_come_down_on_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
