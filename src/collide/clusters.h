@@ -7,6 +7,13 @@
 #include "math/box.h"
 #include "math/floats.h"
 
+// What sifting allows for rounding, as a share of the largest coordinate.
+#define CZ_FLOAT_ROUNDING 2e-6
+
+static inline cz_vec3 cz_abs(cz_vec3 v) {
+    return cz_v3(fabs(v.x), fabs(v.y), fabs(v.z));
+}
+
 // In all three kinds of pack, a spare lane is NaN and so fails every test.
 typedef struct cz_corner_pack {
     cz_floats3 point, spokes[3]; // some of them
@@ -25,6 +32,10 @@ typedef struct cz_face_pack {
     cz_floats offsets[4];
     int indices[CZ_FLOAT_LANES];
 } cz_face_pack;
+
+CZ_INLINE cz_floats cz_pack_height(const cz_face_pack *pack, int plane, cz_floats3 point) {
+    return cz_f3_dot(pack->normals[plane], point) - pack->offsets[plane];
+}
 
 // Packs from `first` to `end`. Those before `blunt` have the features that stand out of the
 // surface; only they can touch another body first.

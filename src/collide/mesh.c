@@ -3,7 +3,6 @@
 
 #include "base/groups.h"
 #include "base/map.h"
-#include "geom/closest.h"
 
 // A fold inward counts from this sine, which is above the rounding in a model's file.
 #define CONCAVE_SINE 0.01
@@ -117,18 +116,22 @@ static cz_vec3 feature_normal(const cz_contact_mesh *mesh, const cz_closest *clo
     return face->normal;
 }
 
+cz_shape_distance cz_contact_mesh_side(const cz_contact_mesh *mesh, cz_vec3 point,
+                                       const cz_closest *closest) {
+    const cz_vec3 normal = feature_normal(mesh, closest), away = cz_sub(point, closest->point);
+    const double sign = mesh->closed && cz_dot(away, normal) < 0 ? -1 : 1;
+    const double size = cz_distance(cz_surface_point(&mesh->surface, closest->triangle, 0),
+                                    cz_surface_point(&mesh->surface, closest->triangle, 1));
+    return (cz_shape_distance){.distance = sign * closest->distance,
+                               .normal = closest->distance > ON_SURFACE_SHARE * size
+                                             ? cz_scale(away, sign / closest->distance)
+                                             : normal};
+}
+
 bool cz_contact_mesh_distance(const cz_contact_mesh *mesh, cz_vec3 point, double reach,
                               cz_shape_distance *result) {
     const cz_closest closest = cz_closest_on_surface(&mesh->surface, &mesh->bvh, point, reach);
-    if (closest.triangle < 0)
-        return false;
-    const cz_vec3 normal = feature_normal(mesh, &closest), away = cz_sub(point, closest.point);
-    const double sign = mesh->closed && cz_dot(away, normal) < 0 ? -1 : 1;
-    const double size = cz_distance(cz_surface_point(&mesh->surface, closest.triangle, 0),
-                                    cz_surface_point(&mesh->surface, closest.triangle, 1));
-    result->distance = sign * closest.distance;
-    result->normal = closest.distance > ON_SURFACE_SHARE * size
-                         ? cz_scale(away, sign / closest.distance)
-                         : normal;
-    return true;
+    if (closest.triangle >= 0)
+        *result = cz_contact_mesh_side(mesh, point, &closest);
+    return closest.triangle >= 0;
 }

@@ -4,7 +4,7 @@
 
 #include "collide/clusters.h"
 #include "collide/shape.h"
-#include "geom/bvh.h"
+#include "geom/closest.h"
 
 typedef struct cz_mesh_edge {
     int ends[2];
@@ -34,6 +34,9 @@ typedef struct cz_contact_mesh {
 cz_contact_mesh cz_contact_mesh_create(cz_surface surface, bool closed);
 void cz_contact_mesh_free(cz_contact_mesh *mesh);
 
+// Gives the distance to the closest point its sign and its normal.
+cz_shape_distance cz_contact_mesh_side(const cz_contact_mesh *mesh, cz_vec3 point,
+                                       const cz_closest *closest);
 bool cz_contact_mesh_distance(const cz_contact_mesh *mesh, cz_vec3 point, double reach,
                               cz_shape_distance *result);
 

@@ -14,8 +14,6 @@
 #define FACE_BORDER 1e-5
 // The squared sine below which edges are parallel; their ends then stand for them.
 #define PARALLEL_SQUARED_SINE 1e-10
-// What sifting allows for rounding, as a share of the largest coordinate.
-#define FLOAT_ROUNDING 2e-6
 
 typedef enum feature_kind { CORNER, EDGE, FACE } feature_kind;
 
@@ -43,9 +41,6 @@ static cz_vec3 out_of_a(const search *s, cz_vec3 direction) {
 }
 static cz_vec3 point_of_a(const search *s, int index) {
     return cz_add(out_of_a(s, s->pair.a->surface.points.data[index]), s->pair.translation);
-}
-static cz_vec3 absolute_of(cz_vec3 v) {
-    return cz_v3(fabs(v.x), fabs(v.y), fabs(v.z));
 }
 static double largest_of(cz_vec3 v) {
     return cz_max(v.x, cz_max(v.y, v.z));
@@ -237,14 +232,10 @@ CZ_INLINE void test_lanes(search *s, feature_test *test, int of_a, const int *of
         test(s, of_a, of_b[__builtin_ctz(left)]);
 }
 
-CZ_INLINE cz_floats height_over(const cz_face_pack *pack, int plane, cz_floats3 point) {
-    return cz_f3_dot(pack->normals[plane], point) - pack->offsets[plane];
-}
-
 // How far the point is inside the nearest side of each triangle.
 CZ_INLINE cz_floats depth_within(const cz_face_pack *pack, cz_floats3 point) {
-    return cz_f_min(cz_f_min(height_over(pack, 1, point), height_over(pack, 2, point)),
-                    height_over(pack, 3, point));
+    return cz_f_min(cz_f_min(cz_pack_height(pack, 1, point), cz_pack_height(pack, 2, point)),
+                    cz_pack_height(pack, 3, point));
 }
 
 static void sift_corner(search *s, int own, cz_floats3 point, const cz_cluster *b) {
@@ -253,7 +244,7 @@ static void sift_corner(search *s, int own, cz_floats3 point, const cz_cluster *
     for (const cz_face_pack *pack = all->faces.data + b->faces.first;
          pack < all->faces.data + b->faces.end; pack++)
         test_lanes(s, test_corner_on_face, own, pack->indices,
-                   (cz_f_abs(height_over(pack, 0, point)) <= s->reach) &
+                   (cz_f_abs(cz_pack_height(pack, 0, point)) <= s->reach) &
                        (depth_within(pack, point) >= -room));
     for (const cz_edge_pack *pack = all->edges.data + b->edges.first;
          pack < all->edges.data + b->edges.end; pack++) {
@@ -302,7 +293,7 @@ CZ_INLINE cz_flags may_cross(const search *s, const cz_edge_pack *own, const cz_
     if (!cz_f_bits(meet))
         return meet;
     const cz_floats sine = cz_f_sqrt(squared),
-                    slack = (float)CZ_EDGE_SLACK * sine + (float)FLOAT_ROUNDING;
+                    slack = (float)CZ_EDGE_SLACK * sine + (float)CZ_FLOAT_ROUNDING;
     const cz_floats leans[4] = {
         -cz_f3_dot(own->wings[0], across), -cz_f3_dot(own->wings[1], across),
         cz_f3_dot(pack->wings[0], across), cz_f3_dot(pack->wings[1], across)};
@@ -348,8 +339,8 @@ static bool is_beyond_margin(search *s, double gap) {
 static double box_gap(const search *s, const cz_cluster *a, const cz_cluster *b) {
     const cz_vec3 offset = cz_sub(cz_add(out_of_a(s, a->centre), s->pair.translation), b->centre);
     const cz_vec3 along_b =
-        cz_sub(absolute_of(offset), cz_add(b->half, cz_mat3_apply(s->absolute, a->half)));
-    const cz_vec3 along_a = cz_sub(absolute_of(into_a(s, offset)),
+        cz_sub(cz_abs(offset), cz_add(b->half, cz_mat3_apply(s->absolute, a->half)));
+    const cz_vec3 along_a = cz_sub(cz_abs(into_a(s, offset)),
                                    cz_add(a->half, cz_mat3_apply_transposed(s->absolute, b->half)));
     return cz_max(largest_of(along_a), largest_of(along_b));
 }
@@ -365,7 +356,7 @@ static double triangles_gap(const search *s, const cz_cluster *a, const cz_clust
         const cz_floats extent = cz_f_abs(cz_f3_dot(pack->normals[0], s->axes[0])) * half.x +
                                  cz_f_abs(cz_f3_dot(pack->normals[0], s->axes[1])) * half.y +
                                  cz_f_abs(cz_f3_dot(pack->normals[0], s->axes[2])) * half.z;
-        least = cz_f_min(cz_f_max(cz_f_abs(height_over(pack, 0, centre)) - extent,
+        least = cz_f_min(cz_f_max(cz_f_abs(cz_pack_height(pack, 0, centre)) - extent,
                                   -depth_within(pack, centre) - radius),
                          least);
     }
@@ -396,17 +387,17 @@ static void descend(search *forward, search *backward, const cz_cluster *a, cons
 
 static double extent_of(const cz_contact_mesh *mesh) {
     const cz_cluster *root = mesh->clusters.nodes.data;
-    return largest_of(cz_add(absolute_of(root->centre), root->half));
+    return largest_of(cz_add(cz_abs(root->centre), root->half));
 }
 
 static search start_search(cz_mesh_pair pair, bool swapped, double margin,
                            cz_proximity_array *found) {
     const cz_mat3 *r = &pair.rotation;
     const double rounding =
-        FLOAT_ROUNDING * (extent_of(pair.a) + extent_of(pair.b) + margin) + FACE_BORDER * margin;
+        CZ_FLOAT_ROUNDING * (extent_of(pair.a) + extent_of(pair.b) + margin) + FACE_BORDER * margin;
     return (search){.pair = pair,
                     .swapped = swapped,
-                    .absolute = {absolute_of(r->x), absolute_of(r->y), absolute_of(r->z)},
+                    .absolute = {cz_abs(r->x), cz_abs(r->y), cz_abs(r->z)},
                     .margin = margin,
                     .horizon = INFINITY,
                     .found = found,

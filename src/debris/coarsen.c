@@ -15,6 +15,7 @@ enum { MOST_AROUND = 24, PASSES = 3 };
 typedef struct coarsening {
     cz_patch *patch;
     double outer_error, crack_error;
+    bool *stuck; // by point: it would not collapse, and no face at it has changed since
     int point;
     int around[MOST_AROUND], count; // the faces at it
 } coarsening;
@@ -79,13 +80,17 @@ static bool keeps_shape(const coarsening *job, const cz_patch_face *face, int ta
     const cz_patch *patch = job->patch;
     cz_triangle moved = face->triangle;
     moved.points[cz_corner_of(moved, job->point)] = target;
-    const cz_vec3 normal = cz_normalize(cz_patch_normal(patch, moved)),
-                  was = cz_normalize(cz_surface_area_normal(patch->surface, face->sources[0])),
+    const cz_vec3 normal = cz_patch_normal(patch, moved),
+                  was = cz_surface_area_normal(patch->surface, face->sources[0]),
                   shift = cz_sub(patch->points.data[target].point,
                                  patch->points.data[job->point].point);
+    const double squared = cz_length_squared(normal), agreement = cz_dot(normal, was);
     const double error =
         face->inside || is_crack(patch, face) ? job->crack_error : job->outer_error;
-    return cz_dot(normal, was) > cos(GREATEST_TURN) && fabs(cz_dot(shift, normal)) < error &&
+    return agreement > 0 &&
+           cz_square(agreement) >
+               cz_square(cos(GREATEST_TURN)) * squared * cz_length_squared(was) &&
+           cz_square(cz_dot(shift, normal)) < cz_square(error) * squared &&
            cz_triangle_width(cz_patch_corner(patch, moved, 0), cz_patch_corner(patch, moved, 1),
                              cz_patch_corner(patch, moved, 2)) > patch->least_width;
 }
@@ -135,12 +140,15 @@ static bool keeps_topology(const coarsening *job, int target) {
 
 static bool collapse_into(const coarsening *job, int target) {
     cz_patch *patch = job->patch;
+    for (int i = 0; i < job->count; i++) {
+        const cz_patch_face *face = &patch->faces.data[job->around[i]];
+        if (cz_corner_of(face->triangle, target) < 0 && !keeps_shape(job, face, target))
+            return false;
+    }
     int sources[MOST_AROUND];
     for (int i = 0; i < job->count; i++) {
         const cz_patch_face *face = &patch->faces.data[job->around[i]];
         const bool vanishes = cz_corner_of(face->triangle, target) >= 0;
-        if (!vanishes && !keeps_shape(job, face, target))
-            return false;
         sources[i] = vanishes ? -1 : source_at(job, face, target);
         if (!vanishes && sources[i] < 0)
             return false;
@@ -150,6 +158,8 @@ static bool collapse_into(const coarsening *job, int target) {
     for (int i = job->count - 1; i >= 0; i--) {
         cz_patch_face *face = &patch->faces.data[job->around[i]];
         const int corner = cz_corner_of(face->triangle, job->point);
+        for (int k = 0; k < 3; k++)
+            job->stuck[face->triangle.points[k]] = false;
         face->triangle.points[corner] = target;
         face->sources[corner] = sources[i];
         if (sources[i] < 0)
@@ -183,8 +193,9 @@ static bool collapse_on_loop(const coarsening *job) {
 static bool collapse_point(coarsening *job, int point) {
     const cz_patch *patch = job->patch;
     const cz_patch_place place = patch->points.data[point].place;
-    if (place != CZ_INSIDE && place != CZ_ON_LOOP)
+    if ((place != CZ_INSIDE && place != CZ_ON_LOOP) || job->stuck[point])
         return false;
+    job->stuck[point] = true;
     job->point = point;
     job->count = 0;
     for (int i = 0; i < patch->faces.count; i++)
@@ -205,10 +216,12 @@ static bool collapse_point(coarsening *job, int point) {
 
 void cz_patch_coarsen(cz_patch *patch, double outer_error, double crack_error) {
     coarsening job = {.patch = patch, .outer_error = outer_error, .crack_error = crack_error};
+    job.stuck = cz_new(bool, patch->points.count);
     bool changed = true;
     for (int pass = 0; changed && pass < PASSES; pass++) {
         changed = false;
         for (int point = 0; point < patch->points.count; point++)
             changed |= collapse_point(&job, point);
     }
+    free(job.stuck);
 }

@@ -130,26 +130,24 @@ static int compare_bodies(const void *left, const void *right) {
 }
 
 void cz_debris_step(cz_debris *debris, cz_surroundings *around) {
-    int brisk = 0;
+    around->brisk_count = 0;
     for (int i = 0; i < around->bodies.count; i++) {
         cz_passing_body *body = &around->bodies.data[i];
         const cz_box bounds = cz_shape_bounds(body->shape);
         body->brisk = cz_may_wake(body, cz_pose_apply(body->to, cz_box_centre(bounds)),
                                   cz_box_diagonal(bounds) / 2);
-        brisk += body->brisk;
+        around->brisk_count += body->brisk;
         around->has_scenery |= body->immovable;
     }
     cz_sort(around->bodies.data, around->bodies.count, sizeof *around->bodies.data, compare_bodies);
     cz_box *boxes = cz_new(cz_box, around->bodies.count);
     for (int i = 0; i < around->bodies.count; i++) {
-        const cz_passing_body *body = &around->bodies.data[i];
-        const cz_box bounds = cz_shape_bounds(body->shape);
-        boxes[i] = cz_box_union(cz_pose_apply_box(body->from, bounds),
-                                cz_pose_apply_box(body->to, bounds));
+        cz_passing_body *body = &around->bodies.data[i];
+        body->before = cz_place_shape(body->shape, body->from);
+        body->after = cz_place_shape(body->shape, body->to);
+        boxes[i] = cz_box_union(cz_placed_bounds(&body->before), cz_placed_bounds(&body->after));
     }
-    around->tree = cz_bvh_create(boxes, around->bodies.count);
-    around->brisk_tree = cz_bvh_create(boxes, brisk);
-    around->boxes = boxes;
+    around->slabs = cz_slabs_create(boxes, around->bodies.count);
     around->points = debris->points.data;
     const cz_items keys =
         cz_parallel_list(debris->particles.count, PARTICLES_A_BLOCK, sizeof(cz_particle_key),
@@ -157,8 +155,7 @@ void cz_debris_step(cz_debris *debris, cz_surroundings *around) {
     for (int i = 0; i < keys.count; i++)
         cz_push(&debris->keys, ((const cz_particle_key *)keys.data)[i]);
     free(keys.data);
-    cz_bvh_free(&around->tree);
-    cz_bvh_free(&around->brisk_tree);
+    cz_slabs_free(&around->slabs);
     free(boxes);
 }
 

@@ -2,8 +2,6 @@
 // after each, and tips onto a flat side once it slides.
 #include "debris/particle.h"
 
-#include "collide/sweep.h"
-
 // Of air at 20 degrees Celsius, in kg/m^3 and Pa s, and the drag coefficient of an angular grain.
 static const double AIR_DENSITY = 1.2, AIR_VISCOSITY = 1.8e-5, DRAG_COEFFICIENT = 1.2;
 // A slower contact, in m/s, is no bounce.
@@ -209,30 +207,26 @@ static bool find_touch(const flight *step, cz_vec3 from, cz_vec3 to, sweep_kind 
     const double radius = step->particle->clearance;
     const bool ball = kind == BALL_PAST_ALL || kind == BALL_PAST_BRISK;
     const cz_box way = cz_box_grow(cz_box_include((cz_box){from, from}, to), ball ? radius : 0);
-    cz_bvh_query(kind == BALL_PAST_BRISK ? &step->around->brisk_tree : &step->around->tree, way,
-                 nearby);
-    *first = (touch){.share = INFINITY};
+    const cz_surroundings *around = step->around;
+    cz_slabs_query(&around->slabs,
+                   kind == BALL_PAST_BRISK ? around->brisk_count : around->bodies.count, &way,
+                   nearby);
+    first->share = INFINITY;
     for (int i = 0; i < nearby->count; i++) {
-        const cz_passing_body *body = &step->around->bodies.data[nearby->data[i]];
-        if (!cz_boxes_overlap(way, step->around->boxes[nearby->data[i]]) ||
-            (kind == POINT_PAST_SCENERY && !body->immovable) ||
+        const cz_passing_body *body = &around->bodies.data[nearby->data[i]];
+        if ((kind == POINT_PAST_SCENERY && !body->immovable) ||
             (kind == BALL_PAST_BRISK && !cz_may_wake(body, from, radius)))
             continue;
-        const cz_vec3 start =
-            cz_pose_apply(cz_pose_inverse(kind == POINT_PAST_STILL ? body->to : body->from), from);
         cz_sweep_hit hit;
-        if (!cz_shape_sweep(body->shape, start, cz_pose_apply(cz_pose_inverse(body->to), to),
-                            ball ? radius : 0, &hit) ||
-            hit.share >= first->share)
-            continue;
-        const cz_vec3 normal = cz_rotate(body->to.rotation, hit.normal),
-                      point = cz_pose_apply(body->to, hit.point);
-        *first = (touch){hit.share,
-                         normal,
-                         cz_add_scaled(point, normal, radius),
-                         cz_pose_apply(body->to, start),
-                         cz_motion_velocity_at(&body->motion, point),
-                         body->id};
+        if (cz_shape_sweep(kind == POINT_PAST_STILL ? &body->after : &body->before, &body->after,
+                           from, to, ball ? radius : 0, &hit) &&
+            hit.share < first->share)
+            *first = (touch){hit.share,
+                             hit.normal,
+                             cz_add_scaled(hit.point, hit.normal, radius),
+                             hit.start,
+                             cz_motion_velocity_at(&body->motion, hit.point),
+                             body->id};
     }
     return isfinite(first->share);
 }
@@ -263,16 +257,20 @@ static void meet_bodies(flight *step, cz_int_array *nearby) {
     }
 }
 
+static bool is_blown_away(const cz_particle *particle, cz_air air, cz_vec3 gravity) {
+    const cz_vec3 push =
+        cz_add_scaled(air.acceleration, air.wind, drag_rate(particle, cz_length(air.wind)));
+    return cz_length(push) > particle->friction * cz_length(gravity);
+}
+
 static bool wakes(const flight *step, cz_air air, cz_int_array *nearby) {
     const cz_particle *particle = step->particle;
     const cz_surroundings *around = step->around;
-    const cz_vec3 push =
-        cz_add_scaled(air.acceleration, air.wind, drag_rate(particle, cz_length(air.wind)));
-    if (cz_length(push) > particle->friction * cz_length(around->gravity) ||
+    if ((around->air && is_blown_away(particle, air, around->gravity)) ||
         (particle->support >= 0 && !around->standing[particle->support]))
         return true;
     touch hit;
-    return around->brisk_tree.nodes.count > 0 &&
+    return around->brisk_count > 0 &&
            find_touch(step, step->start.position, step->start.position, BALL_PAST_BRISK, nearby,
                       &hit) &&
            cz_dot(hit.velocity, hit.normal) > WAKING_SPEED;
@@ -314,7 +312,11 @@ void cz_particle_step(cz_particle *particle, const cz_surroundings *around, cz_s
         ride(particle, around, keys);
         return;
     }
-    flight step = {.particle = particle, .around = around, .start = particle->motion};
+    flight step; // its key is set by a bounce
+    step.particle = particle;
+    step.around = around;
+    step.start = particle->motion;
+    step.bounced = false;
     cz_motion *motion = &particle->motion;
     const cz_air air = around->air ? around->air(around->air_context, motion) : (cz_air){0};
     if (particle->asleep) {

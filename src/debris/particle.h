@@ -3,8 +3,8 @@
 #define CZ_DEBRIS_PARTICLE_H
 
 #include "cache/records.h"
-#include "collide/shape.h"
-#include "geom/bvh.h"
+#include "collide/sweep.h"
+#include "debris/slabs.h"
 #include "math/random.h"
 
 #define CZ_ON_FLOOR (-1)
@@ -38,7 +38,9 @@ typedef struct cz_passing_body {
     cz_pose from, to;
     cz_motion motion; // at the end
     bool moves, immovable;
+    // cz_debris_step fills in the rest.
     bool brisk; // it could wake a particle
+    cz_placed_shape before, after;
 } cz_passing_body;
 
 // All that acts on debris from outside, besides gravity and contact.
@@ -54,12 +56,12 @@ typedef struct cz_surroundings {
     cz_vec3 gravity;
     double floor;                     // NAN if there is none
     CZ_ARRAY(cz_passing_body) bodies; // the brisk ones come first
-    const cz_box *boxes;              // of the space that each sweeps
-    cz_bvh tree, brisk_tree;          // of all those, and of the brisk ones
-    bool has_scenery;                 // some are immovable
-    const bool *standing;             // by id: the body is there, and does not move
-    const cz_passing_body *hosts;     // by id; what is not there is not immovable
-    cz_air_function *air;             // NULL if it is still
+    int brisk_count;
+    cz_slabs slabs;               // of the space that each sweeps
+    bool has_scenery;             // some are immovable
+    const bool *standing;         // by id: the body is there, and does not move
+    const cz_passing_body *hosts; // by id; what is not there is not immovable
+    cz_air_function *air;         // NULL if it is still
     const void *air_context;
     const cz_vec3 *points; // of the chips' hulls
 } cz_surroundings;

@@ -133,10 +133,14 @@ CZ_WIDE cz_wide_sym3 stress_of(const cz_fem_body *body, int block, cz_wide_sym3 
     const cz_wall_block *wall = cz_wall_block_at(body, block);
     if (!wall)
         return damped_stress(strain, old, m, factor);
-    const cz_wide_sym3 mix = cz_mix_membranes(wall, cz_wide_at(body->walls->membranes), block);
+    const cz_wide_sym3 mix = cz_mix_membranes(wall, cz_wide_at(body->walls->membranes), block),
+                       stress = cz_wide_sym3_scale(
+                           cz_wall_stress(wall, lagged_strain(strain, old, m), mix, m->thinning),
+                           factor * (m->twice_mu_now + m->twice_mu_before));
+    if (wall->share[0] + wall->share[1] + wall->share[2] + wall->share[3] == CZ_LANES)
+        return stress;
     return cz_wide_sym3_mix(1 - cz_wide_load(wall->share), damped_stress(strain, old, m, factor),
-                            factor * (m->twice_mu_now + m->twice_mu_before),
-                            cz_wall_stress(wall, lagged_strain(strain, old, m), mix, m->thinning));
+                            cz_wide_of(1), stress);
 }
 
 CZ_WIDE void find_stresses(const step_job *job, batch *work) {

@@ -20,13 +20,15 @@ CZ_WIDE cz_wide_sym3 cz_wide_add_pair(cz_wide_sym3 s, cz_wide_vec3 a, cz_wide_ve
                           s.yz + a.y * b.z + a.z * b.y, s.zx + a.z * b.x + a.x * b.z};
 }
 
-// The part of a tensor in the plane across n, plus `extra` n n^T.
-CZ_WIDE cz_wide_sym3 cz_along_wall(cz_wide_sym3 s, cz_wide_vec3 n, cz_wide extra) {
+// The b for which s + n b^T + b n^T is the part of s in the plane across n, plus `extra` n n^T.
+CZ_WIDE cz_wide_vec3 cz_flattening(cz_wide_sym3 s, cz_wide_vec3 n, cz_wide extra) {
     const cz_wide_vec3 across = cz_wide_apply(cz_wide_full(s), n);
-    return cz_wide_add_pair(
-        s, n,
-        cz_wide_add_scaled(cz_wide_scale(n, 0.5 * (cz_wide_dot(across, n) + extra)), across,
-                           cz_wide_of(-1)));
+    const cz_wide share = 0.5 * (cz_wide_dot(across, n) + extra);
+    return (cz_wide_vec3){n.x * share - across.x, n.y * share - across.y, n.z * share - across.z};
+}
+
+CZ_WIDE cz_wide_sym3 cz_along_wall(cz_wide_sym3 s, cz_wide_vec3 n, cz_wide extra) {
+    return cz_wide_add_pair(s, n, cz_flattening(s, n, extra));
 }
 
 CZ_WIDE void cz_store_membranes(cz_wide *membranes, int block, cz_wide_sym3 m) {
@@ -70,9 +72,9 @@ CZ_WIDE cz_wide_sym3 cz_wall_stress(const cz_wall_block *wall, cz_wide_sym3 stra
     const cz_wide excess = stretch - cz_wide_max(-play, cz_wide_min(stretch, play));
     const cz_wide pull =
         (cz_wide_load(wall->soft) - 2 * shear) * stretch + cz_wide_load(wall->hard) * excess;
-    return cz_wide_add_pair(
-        cz_along_wall(cz_wide_shift(mix, thinning * cz_wide_trace(mix)), n, pull), n,
-        cz_wide_scale(across, shear));
+    const cz_wide_sym3 sheet = cz_wide_shift(mix, thinning * cz_wide_trace(mix));
+    return cz_wide_add_pair(sheet, n,
+                            cz_wide_add_scaled(cz_flattening(sheet, n, pull), across, shear));
 }
 
 // The strain that gives the stress which counts against the strength, by Hooke's law.

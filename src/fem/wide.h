@@ -92,6 +92,10 @@ CZ_WIDE cz_wide cz_wide_select(cz_wide_mask condition, cz_wide yes, cz_wide no) 
     return (cz_wide)(((cz_wide_mask)yes & condition) | ((cz_wide_mask)no & ~condition));
 }
 
+#ifdef __AVX2__
+#define cz_wide_max __builtin_ia32_maxpd256
+#define cz_wide_min __builtin_ia32_minpd256
+#else
 CZ_WIDE cz_wide cz_wide_max(cz_wide a, cz_wide b) {
     return cz_wide_select(cz_wide_less(b, a), a, b);
 }
@@ -99,6 +103,7 @@ CZ_WIDE cz_wide cz_wide_max(cz_wide a, cz_wide b) {
 CZ_WIDE cz_wide cz_wide_min(cz_wide a, cz_wide b) {
     return cz_wide_select(cz_wide_less(a, b), a, b);
 }
+#endif
 
 CZ_WIDE cz_wide cz_wide_sqrt(cz_wide a) {
     return (cz_wide){sqrt(a[0]), sqrt(a[1]), sqrt(a[2]), sqrt(a[3])};

@@ -1,8 +1,7 @@
 #include "geom/ray.h"
 
 // The ray meets the triangle if it lies in the cone that the triangle spans from its origin.
-static double distance_to_triangle(const cz_surface *surface, int triangle, cz_vec3 origin,
-                                   cz_vec3 direction) {
+double cz_ray_distance(const cz_surface *surface, int triangle, cz_vec3 origin, cz_vec3 direction) {
     const cz_vec3 a = cz_sub(cz_surface_point(surface, triangle, 0), origin),
                   b = cz_sub(cz_surface_point(surface, triangle, 1), origin),
                   c = cz_sub(cz_surface_point(surface, triangle, 2), origin);
@@ -24,7 +23,7 @@ static cz_ray_hit cast(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 ori
     for (int height = bvh->nodes.count > 0; height > 0 && !(any && hit.triangle >= 0);) {
         const int first = nodes[stack[--height]].first, count = nodes[stack[height]].count;
         for (int i = first; i < first + count; i++) {
-            const double distance = distance_to_triangle(surface, bvh->items[i], origin, direction);
+            const double distance = cz_ray_distance(surface, bvh->items[i], origin, direction);
             if (distance < hit.distance)
                 hit = (cz_ray_hit){bvh->items[i], distance};
         }

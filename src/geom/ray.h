@@ -1,4 +1,4 @@
-// Rays against a surface. Neither function sees a ray that passes exactly through an edge.
+// Rays against a surface. No function sees a ray that passes exactly through an edge.
 #ifndef CZ_GEOM_RAY_H
 #define CZ_GEOM_RAY_H
 
@@ -9,6 +9,8 @@ typedef struct cz_ray_hit {
     double distance; // in lengths of the direction; the reach if there is none
 } cz_ray_hit;
 
+// In lengths of the direction; INFINITY if it misses.
+double cz_ray_distance(const cz_surface *surface, int triangle, cz_vec3 origin, cz_vec3 direction);
 cz_ray_hit cz_first_hit(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 origin,
                         cz_vec3 direction, double reach);
 bool cz_ray_escapes(const cz_surface *surface, const cz_bvh *bvh, cz_vec3 origin,
