@@ -3,7 +3,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(drop LANGUAGES C)
 
-find_package(craze 0.1 REQUIRED)
+find_package(craze 0.2 REQUIRED)
 add_executable(drop drop.c)
 target_link_libraries(drop PRIVATE craze::craze)
 add_executable(hammer hammer.c)

@@ -11,15 +11,25 @@ debian_source() {
     'Created-By: Packages' | sed -n 1p
 }
 
-# bootstrap SUITE FOLDER: a bare Debian from this machine's apt source, unless it is there.
+# bootstrap SUITE FOLDER: a bare Debian from this machine's apt source, unless it is there. A suite
+# whose Release file has expired is refused, whatever this machine's apt allows.
 bootstrap() {
   [ ! -d "$2" ] || return 0
   install_packages debootstrap
-  local source
+  local source new=$2.partial
+  local dates=$new/etc/apt/apt.conf.d/check-dates probe=$new/probe
   source=$(debian_source)
-  rm -rf --one-file-system "$2.partial"
-  unshare --mount debootstrap --variant=minbase "$1" "$2.partial" ${source:+"$source"}
-  mv "$2.partial" "$2"
+  rm -rf --one-file-system "$new"
+  mkdir -p "${dates%/*}" "$probe"
+  printf 'Acquire::%s "true";\n' Check-Date Check-Valid-Until >"$dates"
+  # Debian 12's debootstrap does not look at the dates, so apt does that first.
+  echo "deb [target=Packages] ${source:?apt has no lists from Debian; run apt-get update} $1 main" \
+    >"$probe/suite.list"
+  apt-get update -qq --error-on=any -c "$dates" -o Dir::Etc::SourceList="$probe/suite.list" \
+    -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$probe" -o Dir::Cache="$probe"
+  rm -r "$probe"
+  unshare --mount debootstrap --variant=minbase "$1" "$new" "$source"
+  mv "$new" "$2"
 }
 
 # inside COMMAND...: as root in the system. Whatever it starts or mounts ends with it.
