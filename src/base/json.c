@@ -76,9 +76,12 @@ static int put_text(const char *text, size_t size, void *file) {
     return 0;
 }
 
-void cz_put_json(cz_bytes *file, const json_t *value) {
-    const size_t style = JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS);
+void cz_dump_json(cz_bytes *file, const json_t *value, size_t style) {
     require(json_dump_callback(value, put_text, file, style) == 0);
+}
+
+void cz_put_json(cz_bytes *file, const json_t *value) {
+    cz_dump_json(file, value, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
     cz_put(file, "\n", 1);
 }
 

@@ -21,6 +21,8 @@ json_t *cz_json_texts(const cz_text_array *texts);
 void cz_json_set(json_t *object, const char *key, json_t *value);
 void cz_json_append(json_t *array, json_t *value);
 
+// Appends the text, in the style that Jansson's flags give.
+void cz_dump_json(cz_bytes *file, const json_t *value, size_t style);
 // Appends the indented text and a line end.
 void cz_put_json(cz_bytes *file, const json_t *value);
 // Whether the file is the first part, perhaps empty, of a JSON text that begins with `start`.

@@ -35,7 +35,6 @@ typedef struct glb {
     glb_fragment *fragments;
     CZ_ARRAY(glb_still) stills;
     cz_gltf gltf;
-    json_t *animation;
     cz_map timings, lives; // what fragments share: accessors of times, and samplers of scales
 } glb;
 
@@ -111,21 +110,18 @@ static int add_floats(cz_gltf *gltf, int stream, const char *type, int count) {
 }
 
 static int add_times(cz_gltf *gltf, int stream, int count, float first, float last) {
-    const int times = add_floats(gltf, stream, "SCALAR", count);
-    cz_json_set(cz_gltf_item(gltf, "accessors", times), "min", json_pack("[f]", first));
-    cz_json_set(cz_gltf_item(gltf, "accessors", times), "max", json_pack("[f]", last));
-    return times;
+    return cz_gltf_add_bounded(gltf, cz_gltf_store(gltf, stream), "SCALAR", count,
+                               json_pack("[f]", first), json_pack("[f]", last));
 }
 
 static int add_sampler(glb *file, int times, int values) {
-    return cz_gltf_list(file->animation, "samplers",
-                        json_pack("{si si}", "input", times, "output", values));
+    return cz_gltf_add_row(&file->gltf.samplers,
+                           json_pack("{si si}", "input", times, "output", values));
 }
 
 static void add_channel(glb *file, int node, const char *path, int sampler) {
-    cz_gltf_list(
-        file->animation, "channels",
-        json_pack("{si s{si ss}}", "sampler", sampler, "target", "node", node, "path", path));
+    cz_gltf_add_row(&file->gltf.channels, json_pack("{si s{si ss}}", "sampler", sampler, "target",
+                                                    "node", node, "path", path));
 }
 
 static int add_life_sampler(glb *file, const cz_life_key *keys, int count) {
@@ -140,9 +136,8 @@ static int add_life_sampler(glb *file, const cz_life_key *keys, int count) {
                                 cz_key_time(file->job, keys[0].frame),
                                 cz_key_time(file->job, keys[count - 1].frame));
     const int output = add_floats(gltf, cz_spool_take(gltf->spool, &scales), "VEC3", count);
-    return cz_gltf_list(
-        file->animation, "samplers",
-        json_pack("{si si ss}", "input", input, "output", output, "interpolation", "STEP"));
+    return cz_gltf_add_row(&file->gltf.samplers, json_pack("{si si ss}", "input", input, "output",
+                                                           output, "interpolation", "STEP"));
 }
 
 // glTF has no visibility, so a fragment is scaled to nothing outside its life.
@@ -170,8 +165,8 @@ static int add_weights(cz_gltf *gltf, const glb_fragment *written) {
     const int count = (int)(ones.size / sizeof(float));
     const cz_gltf_place indices = cz_gltf_store(gltf, cz_spool_take(gltf->spool, &places));
     const cz_gltf_place values = cz_gltf_store(gltf, cz_spool_take(gltf->spool, &ones));
-    return cz_gltf_list(
-        gltf->root, "accessors",
+    return cz_gltf_add_row(
+        &gltf->accessors,
         json_pack("{si ss sI s{si s{si sI si} s{si sI}}}", "componentType", CZ_GLTF_FLOAT, "type",
                   "SCALAR", "count", (json_int_t)written->shapes.count * written->targets, "sparse",
                   "count", count, "indices", "bufferView", indices.view, "byteOffset",
@@ -230,8 +225,6 @@ static int add_fragment_node(glb *file, const cz_fragment_record *fragment,
 static void add_nodes(glb *file, json_t *scene) {
     cz_gltf *gltf = &file->gltf;
     json_t **bodies = cz_new(json_t *, 2 * file->contents->bodies.count); // each, and its debris
-    file->animation = json_pack("{ss}", "name", file->job->roster->name);
-    cz_gltf_list(gltf->root, "animations", file->animation);
     cz_gltf_add_view(gltf);
     const int count = cz_record_count(file->contents);
     for (int i = 0; i < count + file->stills.count; i++) {

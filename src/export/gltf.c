@@ -23,6 +23,9 @@ cz_gltf cz_gltf_create(cz_spool *spool, const cz_roster *roster) {
 void cz_gltf_free(cz_gltf *gltf) {
     json_decref(gltf->root);
     json_decref(gltf->images);
+    cz_bytes_free(&gltf->accessors.text);
+    cz_bytes_free(&gltf->samplers.text);
+    cz_bytes_free(&gltf->channels.text);
     cz_array_free(&gltf->streams);
     cz_map_free(&gltf->materials);
     cz_array_free(&gltf->losses);
@@ -46,8 +49,20 @@ int cz_gltf_list_once(json_t *object, const char *key, json_t *item) {
     return cz_gltf_list(object, key, item);
 }
 
-json_t *cz_gltf_item(const cz_gltf *gltf, const char *key, int index) {
-    return json_array_get(json_object_get(gltf->root, key), (size_t)index);
+static void put_compact(cz_bytes *text, const json_t *value) {
+    cz_dump_json(text, value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(FLOAT_DIGITS));
+}
+
+int cz_gltf_add_row(cz_gltf_rows *rows, json_t *item) {
+    if (rows->count > 0)
+        cz_put(&rows->text, ",", 1);
+    put_compact(&rows->text, item);
+    json_decref(item);
+    return rows->count++;
+}
+
+static json_t *view_at(const cz_gltf *gltf, int index) {
+    return json_array_get(json_object_get(gltf->root, "bufferViews"), (size_t)index);
 }
 
 int cz_gltf_add_view(cz_gltf *gltf) {
@@ -55,7 +70,7 @@ int cz_gltf_add_view(cz_gltf *gltf) {
 }
 
 static cz_gltf_place store_in(cz_gltf *gltf, int index, int stream) {
-    json_t *view = cz_gltf_item(gltf, "bufferViews", index);
+    json_t *view = view_at(gltf, index);
     if (!json_object_get(view, "byteOffset"))
         cz_json_set(view, "byteOffset", json_integer((json_int_t)gltf->size));
     const size_t offset =
@@ -83,7 +98,7 @@ cz_gltf_place cz_gltf_pool(cz_gltf *gltf, cz_gltf_pool_kind kind, cz_bytes *cont
     if (gltf->pools[kind].view < 0) {
         gltf->pools[kind].stream = cz_spool_add_stream(gltf->spool);
         gltf->pools[kind].view = cz_gltf_add_view(gltf);
-        json_t *view = cz_gltf_item(gltf, "bufferViews", gltf->pools[kind].view);
+        json_t *view = view_at(gltf, gltf->pools[kind].view);
         cz_json_set(view, "target", json_integer(STRIDES[kind] ? VERTICES : INDICES));
         if (STRIDES[kind])
             cz_json_set(view, "byteStride", json_integer(STRIDES[kind]));
@@ -96,12 +111,23 @@ cz_gltf_place cz_gltf_pool(cz_gltf *gltf, cz_gltf_pool_kind kind, cz_bytes *cont
     return place;
 }
 
+static json_t *describe_accessor(cz_gltf_place place, int component, const char *type, int count) {
+    return json_pack("{si sI si ss si}", "bufferView", place.view, "byteOffset",
+                     (json_int_t)place.offset, "componentType", component, "type", type, "count",
+                     count);
+}
+
 int cz_gltf_add_accessor(cz_gltf *gltf, cz_gltf_place place, int component, const char *type,
                          int count) {
-    return cz_gltf_list(gltf->root, "accessors",
-                        json_pack("{si sI si ss si}", "bufferView", place.view, "byteOffset",
-                                  (json_int_t)place.offset, "componentType", component, "type",
-                                  type, "count", count));
+    return cz_gltf_add_row(&gltf->accessors, describe_accessor(place, component, type, count));
+}
+
+int cz_gltf_add_bounded(cz_gltf *gltf, cz_gltf_place place, const char *type, int count,
+                        json_t *least, json_t *greatest) {
+    json_t *accessor = describe_accessor(place, CZ_GLTF_FLOAT, type, count);
+    cz_json_set(accessor, "min", least);
+    cz_json_set(accessor, "max", greatest);
+    return cz_gltf_add_row(&gltf->accessors, accessor);
 }
 
 static void put_size(cz_bytes *bytes, size_t size) {
@@ -109,16 +135,33 @@ static void put_size(cz_bytes *bytes, size_t size) {
     cz_put(bytes, &narrow, sizeof narrow);
 }
 
+// As a further member of an object that is still open.
+static void put_rows(cz_bytes *text, const char *key, const cz_gltf_rows *rows) {
+    cz_print(text, ",\"%s\":[", key);
+    cz_put(text, rows->text.data, rows->text.size);
+    cz_print(text, "]");
+}
+
 static cz_bytes json_chunk(cz_gltf *gltf) {
     if (gltf->size > 0)
         cz_gltf_list(gltf->root, "buffers",
                      json_pack("{sI}", "byteLength", (json_int_t)gltf->size));
-    const size_t style = JSON_COMPACT | JSON_REAL_PRECISION(FLOAT_DIGITS);
-    const size_t size = json_dumpb(gltf->root, NULL, 0, style);
     cz_bytes text = {0};
-    if (json_dumpb(gltf->root, (char *)cz_bytes_extend(&text, size), size, style) == 0)
-        cz_out_of_memory();
-    cz_put(&text, "   ", padding_after(size));
+    put_compact(&text, gltf->root);
+    cz_bytes_truncate(&text, text.size - 1); // its closing brace
+    if (gltf->accessors.count > 0)
+        put_rows(&text, "accessors", &gltf->accessors);
+    if (gltf->channels.count > 0) {
+        json_t *name = cz_json_text(gltf->roster->name);
+        cz_print(&text, ",\"animations\":[{\"name\":");
+        put_compact(&text, name);
+        json_decref(name);
+        put_rows(&text, "samplers", &gltf->samplers);
+        put_rows(&text, "channels", &gltf->channels);
+        cz_print(&text, "}]");
+    }
+    cz_print(&text, "}");
+    cz_put(&text, "   ", padding_after(text.size));
     return text;
 }
 

@@ -20,11 +20,19 @@ typedef enum cz_gltf_pool_kind {
     CZ_POOL_KINDS
 } cz_gltf_pool_kind;
 
+// An array with several items for each fragment is kept as text. As a tree it would be millions of
+// blocks, and a cancelled job would take seconds to free them.
+typedef struct cz_gltf_rows {
+    cz_bytes text;
+    int count;
+} cz_gltf_rows;
+
 typedef struct cz_gltf {
     cz_spool *spool;
     const cz_roster *roster;
     json_t *root;
-    cz_int_array streams; // of the buffer
+    cz_gltf_rows accessors, samplers, channels; // the last two of the one animation
+    cz_int_array streams;                       // of the buffer
     size_t size;
     struct {
         int stream, view; // the view is -1 while the pool is empty
@@ -48,7 +56,8 @@ void cz_gltf_free(cz_gltf *gltf);
 int cz_gltf_list(json_t *object, const char *key, json_t *item);
 // Likewise, but an equal item that is there already serves instead.
 int cz_gltf_list_once(json_t *object, const char *key, json_t *item);
-json_t *cz_gltf_item(const cz_gltf *gltf, const char *key, int index);
+// Takes over `item`, which cannot be changed afterwards, and returns its index.
+int cz_gltf_add_row(cz_gltf_rows *rows, json_t *item);
 
 // Starts a buffer view.
 int cz_gltf_add_view(cz_gltf *gltf);
@@ -58,6 +67,9 @@ cz_gltf_place cz_gltf_store(cz_gltf *gltf, int stream);
 cz_gltf_place cz_gltf_pool(cz_gltf *gltf, cz_gltf_pool_kind kind, cz_bytes *contents);
 int cz_gltf_add_accessor(cz_gltf *gltf, cz_gltf_place place, int component, const char *type,
                          int count);
+// Of floats, with the arrays of their least and greatest values, which it takes over.
+int cz_gltf_add_bounded(cz_gltf *gltf, cz_gltf_place place, const char *type, int count,
+                        json_t *least, json_t *greatest);
 
 // Stages the document as a GLB file.
 bool cz_gltf_finish(cz_gltf *gltf, cz_task *task);

@@ -118,11 +118,11 @@ static void set_attribute(cz_gltf *gltf, json_t *attributes, const char *name, c
 
 static json_t *describe_positions(cz_gltf *gltf, cz_gltf_place place, cz_box box, int count) {
     json_t *attributes = json_object();
-    set_attribute(gltf, attributes, "POSITION", place, POSITION, "VEC3", count);
-    json_t *accessor = cz_gltf_item(gltf, "accessors",
-                                    json_integer_value(json_object_get(attributes, "POSITION")));
-    cz_json_set(accessor, "min", cz_json_triple(box.low.x, box.low.y, box.low.z));
-    cz_json_set(accessor, "max", cz_json_triple(box.high.x, box.high.y, box.high.z));
+    place.offset += sizeof(float) * POSITION;
+    cz_json_set(attributes, "POSITION",
+                json_integer(cz_gltf_add_bounded(
+                    gltf, place, "VEC3", count, cz_json_triple(box.low.x, box.low.y, box.low.z),
+                    cz_json_triple(box.high.x, box.high.y, box.high.z))));
     return attributes;
 }
 

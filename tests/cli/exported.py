@@ -1,4 +1,5 @@
 """Readers of exported files for the tests, written from the formats' specifications."""
+import functools
 import json
 import shutil
 import struct
@@ -13,6 +14,9 @@ from harness import ROOT, SANITIZED, TIMEOUT
 
 USDCHECKER = shutil.which("usdchecker") or shutil.which("usdchecker", path=ROOT / "build-usd/bin")
 needs_usd = unittest.skipIf(not USDCHECKER or SANITIZED, "needs OpenUSD, in a plain build")
+GLTF_VALIDATOR = ROOT / "build-gltf/node_modules/gltf-validator"
+VALIDATE = """require(process.argv[1]).validateBytes(require("fs").readFileSync(0), {maxIssues: 0})
+    .then(report => console.log(JSON.stringify(report.issues.messages)))"""
 ALL_FORMATS = "obj,ply,glb,usda"
 COMPONENTS = {5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
@@ -31,6 +35,16 @@ def read_usd(path, *frames):
     output_of(USDCHECKER, "--strict", path)
     python = Path(USDCHECKER).resolve().with_name("python3")
     return json.loads(output_of(python, Path(__file__).with_name("usd_probe.py"), path, *frames))
+
+
+@functools.cache
+def validate_glb(data):
+    """By Khronos's validator, where it is installed. Its severity 0 is an error, 1 a warning."""
+    if GLTF_VALIDATOR.is_dir() and not SANITIZED:
+        issues = subprocess.check_output(["node", "-e", VALIDATE, GLTF_VALIDATOR], input=data,
+                                         timeout=TIMEOUT)
+        faults = [issue for issue in json.loads(issues) if issue["severity"] <= 1]
+        assert not faults, faults[:5]
 
 
 def read_obj(path):
@@ -91,6 +105,7 @@ def slerp(a, b, share):
 class Glb:
     def __init__(self, path):
         data = path.read_bytes()
+        validate_glb(data)
         assert struct.unpack_from("<4sII", data) == (b"glTF", 2, len(data))
         size, kind = struct.unpack_from("<I4s", data, 12)
         assert kind == b"JSON" and size % 4 == 0
