@@ -80,4 +80,5 @@ class Run:
             lines.append(f"craze was ended by signal {-status}; see whether memory ran out")
         if status != 0:
             raise CrazeError("\n".join(lines) or f"craze failed with status {status}")
-        return [line.removeprefix("warning: ") for line in lines]  # Blender has its own prefix
+        return [line.removeprefix("warning: ") for line in lines  # Blender has its own prefix
+                if not line.startswith("estimate: ")]

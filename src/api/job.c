@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/guard.h"
 #include "base/parallel.h"
+#include "base/pulse.h"
 #include "base/stop.h"
 #include "math/vec3.h"
 
@@ -12,6 +13,18 @@
 static const cz_error CANCELLED = {CZ_CANCELLED, "the job was cancelled"};
 static const cz_error OUT_OF_MEMORY = {
     CZ_INTERNAL, "out of memory; use fewer tets or a smaller picture, or close other programs"};
+
+// One impact can take most of a job's time, and nothing tells how far it has got. So where the
+// reports stall for longer than this, and than a few of their usual gaps, the job is taken to get
+// on with the logarithm of its time, which counts as no less than the third figure.
+static const double STALL_SECONDS = 1, STALL_GAPS = 3, LEAST_SECONDS = 5;
+
+typedef struct job_pace {
+    double started, told_at, moved_at;
+    double reported; // as the job counts it
+    int moves;
+    double lead; // what is left counts as 1 + lead times less
+} job_pace;
 
 typedef struct running_job {
     cz_job job;
@@ -22,6 +35,7 @@ typedef struct running_job {
     locale_t host_locale; // for the callbacks; the job itself runs in the C locale
     int warnings_told;
     double fraction;
+    job_pace pace;
 } running_job;
 
 struct cz_cancel_token {
@@ -90,11 +104,26 @@ static void tell_warnings(running_job *run) {
         tell(run, run->monitor.on_warning, warnings->data[run->warnings_told++]);
 }
 
+static double paced_fraction(job_pace *pace, double reported) {
+    const double now = cz_seconds(),
+                 usual = (pace->moved_at - pace->started) / cz_max_int(pace->moves, 1),
+                 stalled_at = pace->moved_at + cz_max(STALL_SECONDS, STALL_GAPS * usual);
+    pace->lead += cz_max(0, now - cz_max(stalled_at, pace->told_at)) /
+                  cz_max(now - pace->started, LEAST_SECONDS);
+    pace->told_at = now;
+    if (reported > pace->reported) {
+        pace->reported = reported;
+        pace->moved_at = now;
+        pace->moves++;
+    }
+    return (reported + pace->lead) / (1 + pace->lead);
+}
+
 // Warnings go out with the progress, so that one can stop a long bake that has started wrong.
 static void tell_progress(void *user, const char *stage, double fraction) {
     running_job *run = user;
     tell_warnings(run);
-    run->fraction = cz_clamp(fraction, run->fraction, 1);
+    run->fraction = cz_clamp(paced_fraction(&run->pace, fraction), run->fraction, 1);
     if (!run->monitor.on_progress)
         return;
     const cz_scope scope = enter_host(run);
@@ -149,7 +178,10 @@ cz_status cz_run_in_session(cz_session *session, cz_work *work, void *context,
     const cz_stop_hold signals = cz_note_stops();
     run.host_locale = uselocale(cz_c_locale());
     const cz_scope outer = cz_swap_scope((cz_scope){.heap = session->heap});
+    cz_task *outer_task = cz_swap_pulsed_task(task);
+    run.pace.started = run.pace.moved_at = cz_seconds();
     const bool finished = session->heap && cz_guard(run_guarded, &run);
+    cz_swap_pulsed_task(outer_task);
     cz_swap_scope(outer);
     if (finished) {
         session->warnings = task->warnings;

@@ -6,8 +6,8 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-// A bake is worth a word past any of these.
-static const cz_cost NOTABLE = {.seconds = 30, .memory = 2e9, .disk = 2e9};
+// A bake is worth a word past any of these. Its time may well be twice the estimate.
+static const cz_cost NOTABLE = {.seconds = 5, .memory = 2e9, .disk = 2e9};
 // Neither the memory nor the disk of unbroken bodies is ever estimated this many times too high.
 static const double GREATEST_ERROR = 3;
 

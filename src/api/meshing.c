@@ -96,6 +96,7 @@ static void fill_batch(batch *job) {
 
 bool cz_shot_mesh(cz_shot *shot, double from, double to, cz_task *task) {
     const double started = cz_seconds(), share = (to - from) / shot->bodies.count;
+    cz_begin_stage(task, "meshing", from, to);
     batch job = {.shot = shot};
     bool ok = true;
     for (fill_batch(&job); ok && job.bodies.count > 0; fill_batch(&job)) {

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/guard.h"
-#include "base/task.h"
+#include "base/pulse.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -191,10 +191,14 @@ int cz_thread_count(void) {
 void cz_parallel_for(int count, int block, cz_range_function *function, void *context) {
     const int blocks = count / block + (count % block > 0);
     if (blocks <= 1 || inside_loop || cz_thread_count() == 1) {
-        for (int index = 0; index < blocks; index++)
+        for (int index = 0; index < blocks; index++) {
+            if (!inside_loop)
+                cz_pulse();
             run_range(function, context, count, block, index);
+        }
         return;
     }
+    cz_pulse();
     thread_pool *pool = current_pool();
     if (!pool)
         pool = open_pool(cz_thread_count() - 1);

@@ -11,7 +11,9 @@
 static const double REDRAW_SECONDS = 0.1;
 // The time left is shown once this much has been measured, and follows changes of pace this fast.
 static const double SETTLING_SECONDS = 1;
-enum { WIDEST_BAR = 40, TEXT_COLUMNS = 38, USUAL_COLUMNS = 80 };
+// A log gets a line with the times this often.
+static const double LINE_SECONDS = 4;
+enum { WIDEST_BAR = 40, TEXT_COLUMNS = 52, USUAL_COLUMNS = 80 };
 
 cz_progress_display cz_progress_display_create(void) {
     return (cz_progress_display){
@@ -24,20 +26,28 @@ static int bar_width(void) {
     return cz_min_int(WIDEST_BAR, (known ? window.ws_col : USUAL_COLUMNS) - TEXT_COLUMNS);
 }
 
-static void print_time_left(cz_progress_display *display, double now, double fraction) {
+static void print_span(double span) {
+    const long seconds = lround(cz_max(span, 1));
+    if (seconds < 100)
+        printf("%ld s", seconds);
+    else if (seconds < 3600)
+        printf("%ld:%02ld min", seconds / 60, seconds % 60);
+    else
+        printf("%ld:%02ld h", seconds / 3600, seconds / 60 % 60);
+}
+
+static void print_times(cz_progress_display *display, double now, double fraction) {
     const double spent = now - display->started;
     if (spent < SETTLING_SECONDS || fraction < 0.01)
         return;
     const double weight =
         display->seconds_in_all > 0 ? cz_min((now - display->drawn_at) / SETTLING_SECONDS, 1) : 1;
     display->seconds_in_all += weight * (spent / fraction - display->seconds_in_all);
-    const long left = lround(cz_max(display->seconds_in_all - spent, 1));
-    if (left < 100)
-        printf("  %ld s left", left);
-    else if (left < 6000)
-        printf("  %ld min left", (left + 30) / 60);
-    else
-        printf("  %.1f h left", (double)left / 3600);
+    printf(" after ");
+    print_span(spent);
+    printf(", ");
+    print_span(display->seconds_in_all - spent);
+    printf(" left");
 }
 
 static void draw_bar(cz_progress_display *display, const char *stage, double fraction) {
@@ -49,10 +59,23 @@ static void draw_bar(cz_progress_display *display, const char *stage, double fra
     for (int i = 0; i < width; i++)
         putchar(i < (int)(fraction * width) ? '#' : '-');
     printf("] %3d%%", display->percent);
-    print_time_left(display, now, fraction);
+    print_times(display, now, fraction);
     printf("\033[K");
     display->drawn = true;
     display->drawn_at = now;
+}
+
+static void print_line(cz_progress_display *display, bool news, double fraction) {
+    const double now = cz_seconds();
+    const bool due = now - cz_max(display->drawn_at, display->started) > LINE_SECONDS;
+    if (!news && !due)
+        return;
+    printf("Progress: %d%%", display->percent);
+    if (due) {
+        print_times(display, now, fraction);
+        display->drawn_at = now;
+    }
+    putchar('\n');
 }
 
 void cz_show_progress(cz_progress_display *display, const char *stage, double fraction) {
@@ -60,8 +83,8 @@ void cz_show_progress(cz_progress_display *display, const char *stage, double fr
     display->percent = (int)(100 * fraction);
     if (display->terminal)
         draw_bar(display, stage, fraction);
-    else if (display->percent != before)
-        printf("Progress: %d%%\n", display->percent);
+    else
+        print_line(display, display->percent != before, fraction);
     fflush(stdout);
 }
 

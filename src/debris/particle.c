@@ -211,7 +211,7 @@ static bool find_touch(const flight *step, cz_vec3 from, cz_vec3 to, sweep_kind 
     cz_slabs_query(&around->slabs,
                    kind == BALL_PAST_BRISK ? around->brisk_count : around->bodies.count, &way,
                    nearby);
-    first->share = INFINITY;
+    bool found = false;
     for (int i = 0; i < nearby->count; i++) {
         const cz_passing_body *body = &around->bodies.data[nearby->data[i]];
         if ((kind == POINT_PAST_SCENERY && !body->immovable) ||
@@ -220,15 +220,17 @@ static bool find_touch(const flight *step, cz_vec3 from, cz_vec3 to, sweep_kind 
         cz_sweep_hit hit;
         if (cz_shape_sweep(kind == POINT_PAST_STILL ? &body->after : &body->before, &body->after,
                            from, to, ball ? radius : 0, &hit) &&
-            hit.share < first->share)
+            (!found || hit.share < first->share)) {
+            found = true;
             *first = (touch){hit.share,
                              hit.normal,
                              cz_add_scaled(hit.point, hit.normal, radius),
                              hit.start,
                              cz_motion_velocity_at(&body->motion, hit.point),
                              body->id};
+        }
     }
-    return isfinite(first->share);
+    return found;
 }
 
 static void meet_bodies(flight *step, cz_int_array *nearby) {

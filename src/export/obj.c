@@ -1,11 +1,14 @@
 // Wavefront OBJ frames.
+#include "base/parallel.h"
 #include "export/corners.h"
 #include "export/decimal.h"
 #include "export/looks.h"
 #include "export/sequence.h"
 #include "image/image.h"
 
-enum { LONGEST_LINE = 4 + 9 * (CZ_LONGEST_NUMBER + 1), COLOR_DECIMALS = 4 };
+#include <string.h>
+
+enum { LONGEST_LINE = 4 + 9 * (CZ_LONGEST_NUMBER + 1), COLOR_DECIMALS = 4, FRAGMENTS_A_BLOCK = 4 };
 
 typedef struct obj_layout {
     int decimals; // of positions
@@ -183,11 +186,31 @@ static void encode_faces(const cz_sequence_context *context, cz_encoded_fragment
     cz_bytes_free(&open);
 }
 
+typedef struct filling {
+    cz_encoded_fragment *const *fragments;
+    size_t *starts; // of each one's room in the file
+    cz_bytes *file;
+} filling;
+
+static void fill_rooms(void *context, int begin, int end) {
+    const filling *job = context;
+    for (int i = begin; i < end; i++) {
+        const cz_encoded_fragment *encoded = job->fragments[i];
+        const cz_bytes *parts[] = {
+            &encoded->vertices, &((const obj_layout *)encoded->layout)->uv_lines, &encoded->faces};
+        uint8_t *room = job->file->data + job->starts[i];
+        for (int k = 0; k < CZ_COUNT_OF(parts); room += parts[k++]->size)
+            if (parts[k]->size > 0)
+                memcpy(room, parts[k]->data, parts[k]->size);
+    }
+}
+
 static void assemble(const cz_sequence_context *context, cz_encoded_fragment *const *fragments,
                      int count, cz_tally total, cz_bytes *file) {
     (void)total;
     const cz_roster *roster = context->roster;
     const bool flat = context->settings.flat;
+    filling job = {fragments, cz_new(size_t, count), file};
     cz_print(file, "# craze: metres, %c up\nmtllib %s.mtl\n", context->settings.z_up ? 'Z' : 'Y',
              roster->name);
     for (int i = 0; i < count; i++) {
@@ -204,10 +227,12 @@ static void assemble(const cz_sequence_context *context, cz_encoded_fragment *co
                                       : body->name);
         if (!flat)
             cz_print(file, "g %s_%d\n", body->group, cz_lasting_id(fragment));
-        cz_put(file, fragments[i]->vertices.data, fragments[i]->vertices.size);
-        cz_put(file, uv_lines->data, uv_lines->size);
-        cz_put(file, fragments[i]->faces.data, fragments[i]->faces.size);
+        job.starts[i] = file->size;
+        cz_bytes_extend(file,
+                        fragments[i]->vertices.size + uv_lines->size + fragments[i]->faces.size);
     }
+    cz_parallel_for(count, FRAGMENTS_A_BLOCK, fill_rooms, &job);
+    free(job.starts);
 }
 
 const cz_sequence_format cz_obj_format = {prepare, release, encode_vertices, encode_faces,

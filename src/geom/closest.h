@@ -22,8 +22,10 @@ static inline bool cz_triangle_is_beyond(cz_vec3 point, cz_vec3 a, cz_vec3 b, cz
     const cz_vec3 normal = cz_cross(cz_sub(b, a), cz_sub(c, a));
     const cz_box box = cz_box_include(cz_box_include((cz_box){a, a}, b), c);
     const double bound = (1 + 1e-9) * squared; // ties are left to the full test
-    return (cz_box_distance_squared(box, point) > bound) |
-           (cz_square(cz_dot(normal, cz_sub(point, a))) > bound * cz_length_squared(normal));
+    const bool by_box = cz_box_distance_squared(box, point) > bound,
+               by_plane =
+                   cz_square(cz_dot(normal, cz_sub(point, a))) > bound * cz_length_squared(normal);
+    return by_box | by_plane;
 }
 
 #endif

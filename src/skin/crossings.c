@@ -3,6 +3,7 @@
 #include "skin/crossings.h"
 
 #include "base/map.h"
+#include "base/parallel.h"
 #include "geom/exact.h"
 
 // Bounds the relative error of a product of three rounded weights, several times over.
@@ -168,9 +169,16 @@ static int name_point(search *state, cz_crossing_point point) {
     return *number;
 }
 
+// Two triangles, each of which straddles the other's plane, unless a corner lies in it.
+typedef struct close_pair {
+    int first, second;
+    int first_sides[3], second_sides[3];
+    bool degenerate;
+} close_pair;
+
 // Which side of `plane` each corner is on, 0 for one they share; false if none is on each side.
-static bool straddles(search *state, int triangle, int plane, int sides[3]) {
-    const cz_surface *snapped = state->crossings->snapped;
+static bool straddles(const cz_surface *snapped, int triangle, int plane, int sides[3],
+                      bool *degenerate) {
     bool front = false, back = false;
     for (int k = 0; k < 3; k++) {
         const int point = snapped->triangles.data[triangle].points[k];
@@ -178,7 +186,7 @@ static bool straddles(search *state, int triangle, int plane, int sides[3]) {
         if (corner_of(snapped, plane, point) >= 0)
             continue;
         const cz_int128 height = height_over(snapped, plane, point);
-        state->degenerate |= height == 0;
+        *degenerate |= height == 0;
         sides[k] = height > 0 ? 1 : -1;
         front |= height > 0;
         back |= height < 0;
@@ -206,17 +214,15 @@ static void pierce(search *state, int triangle, const int sides[3], int target, 
     }
 }
 
-static void cross_pair(search *state, int first, int second) {
-    int first_sides[3], second_sides[3], from = -1, to = -1;
-    if (!straddles(state, first, second, first_sides) ||
-        !straddles(state, second, first, second_sides))
-        return;
-    pierce(state, first, first_sides, second, &to, &from);
-    pierce(state, second, second_sides, first, &from, &to);
+static void cross_pair(search *state, const close_pair *pair) {
+    const int first = pair->first, second = pair->second;
+    int from = -1, to = -1;
+    pierce(state, first, pair->first_sides, second, &to, &from);
+    pierce(state, second, pair->second_sides, first, &from, &to);
     if (from < 0 && to < 0)
         return;
     for (int k = 0; k < 3; k++)
-        if (first_sides[k] == 0) // the segment ends in the corner that they share
+        if (pair->first_sides[k] == 0) // the segment ends in the corner that they share
             *(from < 0 ? &from : &to) = state->crossings->snapped->triangles.data[first].points[k];
     state->degenerate |= from < 0 || to < 0;
     cz_push(&state->crossings->segments, (cz_crossing){{first, second}, from, to, {0}});
@@ -314,22 +320,52 @@ cz_groups cz_crossings_by_triangle(const cz_crossings *crossings) {
     return groups;
 }
 
+typedef struct pairing {
+    const cz_surface *snapped;
+    const cz_bvh *bvh;
+    int first;
+} pairing;
+
+static cz_items list_close_pairs(void *context, int begin, int end) {
+    const pairing *job = context;
+    const cz_surface *snapped = job->snapped;
+    CZ_ARRAY(close_pair) pairs = {0};
+    cz_int_array near = {0};
+    for (int t = job->first + begin; t < job->first + end; t++) {
+        const cz_box box = cz_surface_triangle_box(snapped, t);
+        cz_bvh_query(job->bvh, box, &near);
+        for (int i = 0; i < near.count; i++) {
+            const int other = near.data[i];
+            if (other >= t || !cz_boxes_overlap(box, cz_surface_triangle_box(snapped, other)))
+                continue;
+            close_pair pair = {.first = other, .second = t};
+            if ((straddles(snapped, other, t, pair.first_sides, &pair.degenerate) &&
+                 straddles(snapped, t, other, pair.second_sides, &pair.degenerate)) ||
+                pair.degenerate)
+                cz_push(&pairs, pair);
+        }
+    }
+    cz_array_free(&near);
+    return (cz_items){pairs.data, pairs.count};
+}
+
 bool cz_find_crossings(const cz_surface *snapped, const cz_bvh *bvh, int first,
                        cz_crossings *crossings) {
+    enum { TRIANGLES_A_BLOCK = 64, TRIANGLES_A_ROUND = 16 * TRIANGLES_A_BLOCK };
     *crossings = (cz_crossings){.snapped = snapped};
     search state = {.crossings = crossings};
-    cz_int_array near = {0};
-    for (int t = first; t < snapped->triangles.count && !state.degenerate; t++) {
-        const cz_box box = cz_surface_triangle_box(snapped, t);
-        cz_bvh_query(bvh, box, &near);
-        for (int i = 0; i < near.count; i++)
-            if (near.data[i] < t &&
-                cz_boxes_overlap(box, cz_surface_triangle_box(snapped, near.data[i])))
-                cross_pair(&state, near.data[i], t);
+    CZ_ARRAY(close_pair) pairs = {0};
+    // By rounds, since a tangle is given up long before all its pairs are listed.
+    for (; first < snapped->triangles.count && !state.degenerate; first += TRIANGLES_A_ROUND) {
+        pairing job = {snapped, bvh, first};
+        cz_parallel_fill(&pairs, cz_min_int(snapped->triangles.count - first, TRIANGLES_A_ROUND),
+                         TRIANGLES_A_BLOCK, list_close_pairs, &job);
+        for (int i = 0; i < pairs.count && !(state.degenerate |= pairs.data[i].degenerate); i++)
+            cross_pair(&state, &pairs.data[i]);
     }
     if (!state.degenerate)
         find_triples(&state);
-    cz_array_free(&near);
+    cz_array_free(&pairs);
     cz_map_free(&state.pairs);
     cz_map_free(&state.names[0]);
     cz_map_free(&state.names[1]);

@@ -231,6 +231,17 @@ static bool draw_hairlines(const cz_world *world, const cz_fragment *fragment, c
     return ok;
 }
 
+typedef struct drawing {
+    const cz_world *world;
+    cz_child *children;
+} drawing;
+
+static bool draw_child(void *context, int index, cz_task *task) {
+    const drawing *job = context;
+    cz_child *child = &job->children[index];
+    return cz_draw_hairlines(job->world, &child->fragment, &child->shown, task);
+}
+
 static bool make_children(const cz_world *world, division *all, cz_child_array *children,
                           cz_task *task) {
     const cz_fragment *parent = &world->fragments.data[all->promoted->fragment];
@@ -239,15 +250,17 @@ static bool make_children(const cz_world *world, division *all, cz_child_array *
     create_children((cut_pieces){world, all->promoted->fragment, &all->mesh, all->sources.data,
                                  &all->tets, &all->surfaces, NULL},
                     children);
-    bool ok = true;
-    for (int i = 0; ok && i < all->count; i++) {
+    for (int i = 0; i < all->count; i++) {
         cz_child *child = &children->data[i];
         child->fragment.memory =
             remember(all, i, all->tets.items + all->tets.start[i], child->fragment.tets.count);
         set_motion(world, all->promoted->fragment, child,
                    fit_motion(all, i, child->fragment.rigid.centre));
-        ok = draw_hairlines(world, &child->fragment, &child->shown, task);
     }
+    const double start = cz_seconds();
+    const bool ok =
+        cz_parallel_tasks(all->count, draw_child, &(drawing){world, children->data}, task);
+    world->report->skin_seconds += cz_seconds() - start;
     return ok;
 }
 

@@ -1,38 +1,42 @@
 #!/usr/bin/env python3
-"""Measure craze beside CalculiX, MuJoCo and Blender, and print the table of docs/speed.md.
+"""Measure craze beside other programs and release 1, and print the table of docs/speed.md.
 
-Needs a build with the tests, Debian's calculix-ccx and blender, and a Python with conda-forge's
-mujoco:
+Needs a build with the tests and with Jolt, and Debian's calculix-ccx, blender and linux-perf:
 
-    micromamba create -y -p build/mujoco -c conda-forge mujoco
-    tests/bench/peers.py --mujoco build/mujoco/bin/python [PART]...
+    micromamba create -y -p build/peers -c conda-forge mujoco jolt-physics
+    cmake -B build -DJolt_ROOT=build/peers && cmake --build build
+    tests/bench/peers.py --release-1 ITS_BUILD [PART]...
+
+A part is skipped if it lacks a program. Rows on the clock need a quiet machine.
 """
 import argparse
 import json
+import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 import block_peers
+from long_shots import long_shot
 from timing import ROOT, run
 
 VASE = ROOT / "assets/vase.obj"
 LANDING_SPEED = 4.85  # of examples/vase.ini
-# Waves cross it in far fewer steps than they take along a vase's wall of as many tets.
-CUBE = """[scene]
-frames = 2
-[body cube]
-shape = box
+VASE_SCENE = ROOT / "examples/vase.ini"
+BALL = """[scene]
+frames = 24
+[body ball]
+shape = sphere
 dimensions = 0.2 0.2 0.2
-material = ceramic
-tets = 1000000
-rotation = 0 0 40
-drop = 0.001
-velocity = 0 -5 0
+material = rubber
+drop = 0.5
 """
+# Its blasts have gone off by then, and all its blocks are falling.
+BUILDING = ROOT / "examples/demolition.ini", "--set=frames=72", "--format=none"
 
 
 def row(measure, ours, theirs, ratio):
@@ -43,16 +47,25 @@ def json_of(command, folder):
     return json.loads(run(command, folder).output.splitlines()[-1])
 
 
-def bake(build, folder, threads, *options, scene=ROOT / "examples/vase.ini"):
-    """The run, and its body's report."""
+def bake(build, folder, threads, scene, *flags, under=()):
+    """The run, and its report."""
     shutil.rmtree(folder / "bake", ignore_errors=True)
-    result = run([build / "craze", "bake", scene, "-o", "bake", "--threads", threads, *options],
-                 folder)
-    return result, json.loads((folder / "bake/report.json").read_text())["bodies"][0]
+    result = run([*under, build / "craze", "bake", scene, "-o", "bake", "--threads", threads,
+                  *flags], folder)
+    return result, json.loads((folder / "bake/report.json").read_text())
 
 
 def wall_time(baked):
     return baked[0].wall
+
+
+def cpu_time(baked):
+    return baked[0].cpu
+
+
+def described(baked):
+    body = baked[1]["bodies"][0]
+    return f"{cpu_time(baked):.1f} s ({body['tets']:,} tets, {body['fragments']} pieces)"
 
 
 def pre_cut(pieces, folder):
@@ -99,7 +112,7 @@ def part_window(options, folder):
     small, large = in_turns(3, itemgetter("window_ns"), *(
         partial(json_of, [options.build / "bench_fracture", VASE, tets, LANDING_SPEED], folder)
         for tets in (20000, 200000)))
-    row("the vase's window, a tet and step", f"{small['window_ns']:.1f} ns",
+    row("the vase's fracture event, a tet and step", f"{small['window_ns']:.1f} ns",
         f"bare step {small['bare_ns']:.1f} ns",
         f"{small['window_ns'] / small['bare_ns']:.2f} times the cost")
     row("the same at 200,000 tets", f"{large['window_ns']:.1f} ns",
@@ -107,42 +120,114 @@ def part_window(options, folder):
         f"{large['window_ns'] / small['window_ns']:.2f} times the cost")
 
 
-def part_threads(options, folder):
-    for tets, turns in (20000, 7), (100000, 3):
-        one, two = (result.wall for result, _ in in_turns(turns, wall_time, *(
-            partial(bake, options.build, folder, threads, f"--tets={tets}") for threads in (1, 2))))
-        row(f"vase, {tets:,} tets, two threads", f"{two:.2f} s", f"one thread {one:.2f} s",
-            f"{one / two:.2f} times faster")
-
-
-def compare_vase(measure, peer, options, folder, *settings):
-    ours, body = bake(options.build, folder, 1, *(f"--set={setting}" for setting in settings))
-    seconds, pieces = peer
-    row(measure, f"{ours.cpu:.1f} s ({body['fragments']} pieces, {ours.megabytes:.0f} MB)",
-        f"Blender {seconds:.1f} s ({pieces} pieces)", f"{ours.cpu / seconds:.2f} times the CPU")
+def part_widths(options, folder):
+    wide, narrow = (result["seconds"] for result in in_turns(5, itemgetter("seconds"), *(
+        partial(json_of, [options.build / "bench_block", *words], folder)
+        for words in ([], ["portable"]))))
+    row("block without AVX2", f"{1e3 * narrow:.0f} ms", f"with it {1e3 * wide:.0f} ms",
+        f"{narrow / wide:.2f} times the cost")
 
 
 def part_vase(options, folder):
-    peer = pre_cut(100, folder)
-    compare_vase("vase, one thread each", peer, options, folder)
-    compare_vase("the same by `shatter`", peer, options, folder, "solver=shatter")
+    turns = [(bake(options.build, folder, 1, VASE_SCENE), pre_cut(100, folder)) for _ in range(5)]
+    ours = sorted((turn[0] for turn in turns), key=cpu_time)[2]
+    seconds, pieces = sorted(turn[1] for turn in turns)[2]
+    row("vase, CPU on one thread each", described(ours),
+        f"Cell Fracture {seconds:.1f} s ({pieces} pieces)",
+        f"{cpu_time(ours) / seconds:.2f} of the CPU")
 
 
-def part_shards(options, folder):
-    compare_vase("500 pieces, 100,000 tets, by `shatter`", pre_cut(500, folder), options, folder,
-                 "solver=shatter", "pieces=500", "tets=100000")
+def part_threads(options, folder):
+    for name, shot, turns in ("vase", [VASE_SCENE], 7), ("building", BUILDING, 1):
+        one, two = map(wall_time, in_turns(turns, wall_time, *(
+            partial(bake, options.build, folder, threads, *shot) for threads in (1, 2))))
+        row(f"{name} on two threads, on the clock", f"{two:.2f} s", f"one thread {one:.2f} s",
+            f"{one / two:.2f} times faster")
 
 
-def part_memory(options, folder):
-    (folder / "cube.ini").write_text(CUBE)
-    ours, body = bake(options.build, folder, 2, scene="cube.ini")
-    row(f"peak memory, a cube of {body['tets']:,} tets",
-        f"{ours.megabytes:,.0f} MB ({body['fragments']} pieces, {ours.wall:.0f} s)", "",
-        f"{ours.megabytes * 2 ** 20 / body['tets']:,.0f} bytes a tet")
+def part_serial(options, folder):
+    """Work is serial unless the pool of threads has it. Waiting is not work."""
+    for name, shot, rate in ("vase", [VASE_SCENE], 400), ("building", BUILDING, 30):
+        bake(options.build, folder, 2, *shot,
+             under=["perf", "record", "--quiet", "--freq", rate, "--call-graph", "dwarf,60000"])
+        script = subprocess.run(["perf", "script", "--fields", "ip,sym", "--no-inline"], cwd=folder,
+                                capture_output=True, text=True, check=True).stdout
+        stacks = [stack for stack in script.strip().split("\n\n") if " wait_until" not in stack]
+        serial = sum(not re.search(r" (work|run_taken_block)\b", stack) for stack in stacks)
+        row(f"{name}, serial work", f"{serial / rate:.2f} s", f"all {len(stacks) / rate:.2f} s",
+            f"{serial / len(stacks):.0%}")
 
 
-PARTS = {"block": part_block, "window": part_window, "threads": part_threads, "vase": part_vase,
-         "shards": part_shards, "memory": part_memory}
+def shard_seconds(build, folder):
+    words = run([build / "bench_rigid", 500], folder).output.splitlines()[-1].split()
+    return float(words[2]) + float(words[3])
+
+
+def part_release(options, folder):
+    (folder / "ball.ini").write_text(BALL)
+    builds = options.build, options.release_1
+    shots = [("vase at 80,000 tets", [VASE_SCENE, "--tets=80000"], 1),
+             ("rubber ball at default tets", ["ball.ini"], 1),
+             *((scene.name, [scene.resolve()], 3) for scene in options.scene)]
+    for name, shot, turns in shots:
+        now, then = in_turns(turns, cpu_time,
+                             *(partial(bake, build, folder, 1, *shot) for build in builds))
+        row(name, described(now), f"release 1 {described(then)}",
+            f"{cpu_time(then) / cpu_time(now):.2f} times faster")
+    if (options.release_1 / "bench_rigid").exists():
+        ours, old = (shard_seconds(build, folder) for build in builds)
+        row("500 shards", f"{ours:.1f} s", f"release 1 {old:.1f} s",
+            f"{old / ours:.2f} times faster")
+
+
+def part_heap(options, folder):
+    for kind, count in ("shards", 500), ("rubble", 500), ("rubble", 5000):
+        command = [options.build / "bench_heap", kind, count]
+        ours = json_of(command, folder)
+        for peer in map(json.loads, re.findall(r"^{.*", run([*command, "jolt"], folder).output,
+                                               re.MULTILINE)):
+            row(f"{count:,} pieces of {kind}",
+                f"{ours['cpu']:.1f} s ({ours['overlap']:.2%} overlap)",
+                f"Jolt at {peer['rate']} Hz {peer['cpu']:.1f} s ({peer['overlap']:.2%})",
+                f"{ours['cpu'] / peer['cpu']:.1f} times the CPU")
+
+
+def part_million(options, folder):
+    baked = bake(options.build, folder, 2, VASE_SCENE, "--tets=1000000")
+    row("vase in a million tets, two threads", described(baked), "",
+        f"{baked[0].wall / 60:.1f} min on the clock, {baked[0].megabytes:,.0f} MB")
+
+
+def part_draft(options, folder):
+    def first_picture():
+        baked, _ = bake(options.build, folder, 2, VASE_SCENE, "--draft", "--format=none",
+                        "--set=frames=14")
+        drawn = run([options.build / "craze", "preview", "bake", "--frames=14", "-o",
+                     "bake/pictures", "--threads=2"], folder)
+        return baked._replace(cpu=baked.cpu + drawn.cpu, wall=baked.wall + drawn.wall)
+
+    [both] = in_turns(5, attrgetter("wall"), first_picture)
+    row("a draft of the vase and a picture of its break, two threads", f"{both.cpu:.2f} s of CPU",
+        "", f"{both.wall:.2f} s on the clock")
+
+
+def part_estimate(options, folder):
+    shares, silence = [], 0
+    for seed in range(100, 121):
+        (folder / "long.ini").write_text(long_shot(seed))
+        result, _ = bake(options.build, folder, 1, "long.ini")
+        silence = max(silence, result.silence)
+        told = re.search(r"estimate: roughly ([\d.]+) (\w)", result.output)
+        if result.cpu > 10:
+            shares.append(float(told[1]) * {"s": 1, "m": 60}[told[2]] / result.cpu if told else 0)
+    row("estimate over CPU time, random shots over 10 s",
+        f"{min(shares):.2f} to {max(shares):.2f}", f"no progress for {silence:.1f} s at most",
+        f"{sum(0.5 <= share <= 2 for share in shares)} of {len(shares)} within a factor of two")
+
+
+PARTS = {"block": part_block, "widths": part_widths, "window": part_window, "vase": part_vase,
+         "threads": part_threads, "serial": part_serial, "release": part_release, "heap": part_heap,
+         "draft": part_draft, "estimate": part_estimate, "million": part_million}
 
 
 def main():
@@ -150,21 +235,27 @@ def main():
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)} (all)")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
-    parser.add_argument("--mujoco", type=Path, default=ROOT / "build/mujoco/bin/python")
+    parser.add_argument("--mujoco", type=Path, default=ROOT / "build/peers/bin/python")
+    parser.add_argument("--release-1", type=Path, default=ROOT / "build/release-1",
+                        help="its build folder")
+    parser.add_argument("--scene", type=Path, action="append", default=[],
+                        help="one more to hold against release 1")
     options = parser.parse_args()
     options.build, options.mujoco = options.build.resolve(), options.mujoco.absolute()
+    options.release_1 = options.release_1.resolve()
     parts = options.parts or list(PARTS)
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
-    needs = {"block": ["ccx", options.mujoco], "vase": ["blender"], "shards": ["blender"]}
-    for program in (program for part in parts for program in needs.get(part, [])):
-        if not shutil.which(program):
-            sys.exit(f"{program} is missing; see --help for what to install")
+    needs = {"block": ["ccx", options.mujoco], "vase": ["blender"], "serial": ["perf"],
+             "release": [options.release_1 / "craze"]}
     row("measure", "craze", "beside it", "ratio")
     row(*["---"] * 4)
     with tempfile.TemporaryDirectory() as folder:
         for part in parts:
-            PARTS[part](options, Path(folder))
+            if missing := [name for name in needs.get(part, []) if not shutil.which(name)]:
+                print(f"{part} is skipped, since {missing[0]} is missing", file=sys.stderr)
+            else:
+                PARTS[part](options, Path(folder))
 
 
 if __name__ == "__main__":

@@ -303,11 +303,43 @@ static void *cancel_the_step(void *context) {
 }
 
 // Left alone, one frame of this would take hours.
+#define SLOW_BLOCK                                                                                 \
+    host_body("block", NULL,                                                                       \
+              SETTINGS("shape=box", "dimensions=0.01 0.01 0.01", "material=steel", "tets=500",     \
+                       "deform=always", "drop=0"))
+
+typedef struct rising {
+    cz_cancel_token *token;
+    double fraction;
+    int rises_left; // counted once it is positive
+} rising;
+
+static void count_rises(void *user, const char *stage, double fraction) {
+    rising *plan = user;
+    (void)stage;
+    if (fraction > plan->fraction && --plan->rises_left == 0)
+        cz_cancel(plan->token);
+    plan->fraction = fraction;
+}
+
+TEST(progress_rises_within_one_long_step) {
+    const cz_body_options block = SLOW_BLOCK;
+    rising plan = {.token = cz_cancel_token_create()};
+    cz_monitor monitor = cz_monitor_defaults();
+    monitor.cancel = plan.token;
+    monitor.on_progress = count_rises;
+    monitor.user = &plan;
+    cz_simulation *slow = try_create(&block, 1, SETTINGS("fps=1"), &monitor, NULL);
+    assert_non_null(slow);
+    plan.rises_left = 3;
+    assert_int_equal(cz_simulation_step(slow, NULL), CZ_CANCELLED);
+    assert_between(plan.fraction, 0, 0.99);
+    cz_simulation_destroy(slow);
+    cz_cancel_token_destroy(plan.token);
+}
+
 TEST(another_thread_cancels_a_step_and_no_other_simulation) {
-    const cz_body_options block =
-        host_body("block", NULL,
-                  SETTINGS("shape=box", "dimensions=0.01 0.01 0.01", "material=steel", "tets=500",
-                           "deform=always", "drop=0"));
+    const cz_body_options block = SLOW_BLOCK;
     const cz_body_options crate = host_body(
         "crate", NULL, SETTINGS("shape=box", "dimensions=1 1 1", "solver=rigid", "drop=1"));
     cancelling plan = {.token = cz_cancel_token_create()};
@@ -344,6 +376,7 @@ int main(void) {
         cmocka_unit_test(faults_in_a_scene_are_named),
         cmocka_unit_test(a_refused_move_changes_nothing),
         cmocka_unit_test(bodies_from_a_newer_header_have_its_stride),
+        cmocka_unit_test(progress_rises_within_one_long_step),
         cmocka_unit_test(another_thread_cancels_a_step_and_no_other_simulation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
