@@ -35,6 +35,8 @@
 // Overlap that is let be, as a share of the thickness, and the time in which the rest decays.
 #define SLOP 0.002
 #define PUSH_SECONDS 0.008
+// More is let be between bodies at rest. A push has no friction, and would keep a pile creeping.
+#define RESTING_SLOP 0.02
 // Rolling resistance, as a share of the smaller body's radius. A shard rattles on its rough edges
 // and gets the second as well, fading in with its spin so that its balance at rest is not touched.
 #define ROLLING_RESISTANCE 0.012
@@ -345,8 +347,10 @@ static double move_bodies(const step *s) {
     return work;
 }
 
-static double excess_overlap(const cz_pair *pair, const cz_solver_contact *contact) {
-    return -contact->gap - pair->allowance - SLOP * pair->thickness;
+static double allowed_overlap(const step *s, const cz_pair *pair) {
+    const cz_body *a = cz_mover(s->rigid, pair->a), *b = cz_mover(s->rigid, pair->b);
+    const bool rests = (!a->moving || is_resting(s, a)) && (!b->moving || is_resting(s, b));
+    return pair->allowance + (rests ? RESTING_SLOP : SLOP) * pair->thickness;
 }
 
 static double push_rate(const step *s) {
@@ -357,10 +361,11 @@ static double push_rate(const step *s) {
 static void prepare_to_push(const step *s, int index, findings *found) {
     const cz_pair *pair = s->island->links[index]->pair;
     cz_solver_patch *patch = &s->solver->patches[index];
+    const double allowed = allowed_overlap(s, pair);
     patch->rolling_arm = 0;
     reset_patch(s, patch);
     for (cz_solver_contact *c = patch->contacts; c < patch->contacts + patch->count; c++) {
-        const double excess = excess_overlap(pair, c);
+        const double excess = -c->gap - allowed;
         c->least_speed =
             push_rate(s) * cz_min(excess, pair->thickness) +
             cz_dot(cz_contact_velocity(&patch->a->free, &patch->b->free, c), c->normal);
@@ -377,9 +382,9 @@ static void push_apart(const step *s) {
     if (deepest == 0)
         return;
     cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_IDLE);
-    cz_solver_solve(s->solver,
-                    (cz_solver_effort){push_rate(s) * deepest / 10,
-                                       s->heap ? HEAP_PUSH_SPEED * s->unit_speed : 0, MOST_PUSH_SWEEPS});
+    cz_solver_solve(s->solver, (cz_solver_effort){push_rate(s) * deepest / 10,
+                                                  s->heap ? HEAP_PUSH_SPEED * s->unit_speed : 0,
+                                                  MOST_PUSH_SWEEPS});
     for (int i = 0; i < s->solver->body_count; i++) {
         const cz_twist *push = &s->solver->bodies[i].velocity;
         cz_body_displace(body_at(s, i), cz_scale(push->linear, s->duration),

@@ -137,7 +137,7 @@ TEST(a_heap_of_rubble_falls_asleep_without_overlap) {
     debris scene = debris_create(G, 0, CZ_VERLET);
     scene.material.crushing = 20e6;
     debris_add_rubble(&scene, 300, 12, 0.25, 1);
-    while (scene.time < 12 && !debris_is_asleep(&scene))
+    while (scene.time < 7 && !debris_is_asleep(&scene))
         debris_run(&scene, 0.1);
     assert_true(debris_is_asleep(&scene));
     assert_between(debris_overlap(&scene, 50000), 0, 1e-4);
