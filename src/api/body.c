@@ -305,19 +305,32 @@ void cz_dress_model(cz_model *model, const cz_material *material) {
     }
 }
 
-// Of the model's appearances, the one that lets least light through.
-static const cz_appearance *least_clear(const cz_model *model) {
-    const cz_appearance *least = model->appearances.data;
-    for (int i = 1; i < model->appearances.count; i++)
-        if (model->appearances.data[i].transmission < least->transmission)
-            least = &model->appearances.data[i];
-    return least;
+// If most of the model's area lets light through, the widest of those appearances; else the widest
+// of the opaque ones. So a cork or a label does not decide for a bottle.
+static const cz_appearance *prevailing_appearance(const cz_model *model) {
+    const cz_surface *skin = &model->skin;
+    double *areas = cz_new(double, model->appearances.count), clear_excess = 0;
+    for (int i = 0; i < skin->faces.count; i++)
+        if (skin->faces.data[i].appearance != CZ_CRACK)
+            areas[skin->faces.data[i].appearance] += cz_length(cz_surface_area_normal(skin, i));
+    for (int i = 0; i < model->appearances.count; i++)
+        clear_excess += model->appearances.data[i].transmission > 0 ? areas[i] : -areas[i];
+    int widest = 0;
+    double most = 0;
+    for (int i = 0; i < model->appearances.count; i++)
+        if ((model->appearances.data[i].transmission > 0) == (clear_excess > 0) &&
+            areas[i] > most) {
+            widest = i;
+            most = areas[i];
+        }
+    free(areas);
+    return &model->appearances.data[widest];
 }
 
 // The inside is as clear as the outside. Clear cracks would make the pieces of a painted glass
-// figure look hollow, and opaque ones would look like paint on a model that is all glass.
+// figure look hollow, and opaque ones would look like paint on a model of glass.
 cz_appearance cz_crack_appearance(const cz_scene_body *body, const cz_model *model) {
-    const cz_appearance *outside = least_clear(model);
+    const cz_appearance *outside = prevailing_appearance(model);
     const bool glass_by_model = outside->transmission > 0 && body->material.opacity == 1;
     cz_phong look = glass_by_model ? cz_phong_of(outside) : phong_of(&body->material);
     if (!glass_by_model)

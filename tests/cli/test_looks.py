@@ -209,6 +209,19 @@ class Textures(CrazeTest):
         return self.craze("bake", "box.obj", "-o", "out", "--set", "solver=rigid", "--set",
                           "frames=1", "--format", formats).stderr
 
+    def test_cracks_are_as_clear_as_most_of_the_outside(self):
+        self.write("box.mtl", "newmtl cork\nKd 0.5 0.3 0.1\nnewmtl pane\nKd 1 1 1\nd 0.2\n")
+        *box, last = box_obj((0.1, 0.1, 0.1)).splitlines()
+        for most, rest, material in [("pane", "cork", "ceramic"), ("pane", "cork", "glass"),
+                                     ("cork", "pane", "glass")]:
+            self.write("box.obj", "\n".join(["mtllib box.mtl", f"usemtl {most}", *box,
+                                             f"usemtl {rest}", last, ""]))
+            self.craze("bake", "box.obj", "-o", "out", "--set", "solver=rigid", "--set", "frames=1",
+                       "--material", material)
+            crack = self.read_json("out/manifest.json")["materials"][-1]
+            self.assertEqual((crack["name"], crack["transmission"] > 0),
+                             ("box_crack", most == "pane"))
+
     def test_a_png_too_large_to_decode_is_in_the_glb(self):
         side = 16384
         image = self.write("huge.png", sampler.png_file(side, side, 1, 3,
