@@ -1,4 +1,4 @@
-"""A set for render_cycles.py: a worn oak floor, a wall with a skirting board, and a window.
+"""A set for render_cycles.py: a worn oak floor, a wall with a skirting board, and a sunny window.
 
 Its boards have their true size, which gives the eye a scale. The textures are made here as images,
 since Cycles looks those up several times faster than it computes noise.
@@ -17,8 +17,11 @@ TILE = 1.44  # metres, after which the floor repeats
 RING_SPACING = 0.0028
 EARLY_WOOD, LATE_WOOD = (0.30, 0.155, 0.062), (0.13, 0.055, 0.02)
 BOARD_ANGLE = math.radians(58)  # against the wall
+SKY, SUN, SUN_SPREAD = (15, 16.5, 19), (2.1, 1.9, 1.55), math.radians(2)
+ROOM_SHADES = [(0.3, (0.06, 0.055, 0.05)), (0.85, (0.85, 0.88, 0.92))]
 # These are in distances of the camera from its target.
-WALL_DISTANCE, WINDOW, PANE = 1.1, (-1.5, 0.15, 1.0), (0.36, 0.62)
+WALL_DISTANCE, WINDOW, PANE = 1.1, (-1.3, -0.2, 0.9), (0.9, 0.5)
+BAR_PLACE, BAR_WIDTH = -0.19, 0.05
 
 
 def noise(random: Any, along: float, across: float) -> Array:
@@ -89,7 +92,7 @@ def add_boards(place: Matrix, size: float) -> None:
 
 def add_wall(place: Matrix, size: float, reach: float) -> None:
     for name, height, depth, color, roughness in (
-            ("wall", 2 * reach, 0.02, (0.3, 0.32, 0.3), 0.9),
+            ("wall", 2 * reach, 0.02, (0.12, 0.15, 0.15), 0.9),
             ("skirting", 0.09, 0.05, (0.72, 0.7, 0.65), 0.35)):
         bpy.ops.mesh.primitive_cube_add(size=1)
         bpy.context.object.matrix_world = place @ Matrix.LocRotScale(
@@ -97,18 +100,35 @@ def add_wall(place: Matrix, size: float, reach: float) -> None:
         add_surface(name, color, roughness)
 
 
-def add_lamp(place: Matrix, size: tuple[float, float], radiance: tuple[float, ...]) -> None:
-    light = bpy.data.lights.new("window", "AREA")
-    light.shape, (light.size, light.size_y) = "RECTANGLE", size
-    light.energy = 4 * size[0] * size[1] * max(radiance)
-    light.color = [part / max(radiance) for part in radiance]
-    lamp = bpy.data.objects.new(light.name, light)
-    lamp.matrix_world = place
-    bpy.context.scene.collection.objects.link(lamp)
+def add_window(place: Matrix, reach: float) -> None:
+    """Sky and sun shine through it along -Z. Its bar is to one side of the target."""
+    place = place @ Matrix.Translation((BAR_PLACE * reach, 0, 0))
+    for radiance, spread in ((SKY, math.pi), (SUN, SUN_SPREAD)):
+        light = bpy.data.lights.new("window", "AREA")
+        light.shape, light.spread = "RECTANGLE", spread
+        light.size, light.size_y = (side * reach for side in PANE)
+        light.energy = 4 * light.size * light.size_y * max(radiance)
+        light.color = [part / max(radiance) for part in radiance]
+        lamp = bpy.data.objects.new(light.name, light)
+        lamp.matrix_world = place
+        bpy.context.scene.collection.objects.link(lamp)
+    bpy.ops.mesh.primitive_plane_add(size=reach)
+    bpy.context.object.matrix_world = place @ Matrix.LocRotScale(
+        (0, 0, -0.01 * reach), None, (BAR_WIDTH, PANE[1], 1))
+    add_surface("bar", (0, 0, 0), 1)
 
 
-def facing_origin(position: Vector) -> Matrix:
-    return Matrix.LocRotScale(position, position.to_track_quat("Z", "Y"), None)
+def add_surroundings() -> None:
+    """Patches of light and shade, which stand for the rest of the room in reflections."""
+    world = bpy.context.scene.world = materials.with_nodes(bpy.data.worlds.new("room"))
+    shades = materials.feed(world.node_tree.nodes["Background"].inputs["Color"],
+                            "ShaderNodeValToRGB")
+    for stop, (position, color) in zip(shades.color_ramp.elements, ROOM_SHADES):
+        stop.position, stop.color = position, (*color, 1)
+    patches = materials.feed(shades.inputs[0], "ShaderNodeTexVoronoi", distance="CHEBYCHEV")
+    patches.inputs["Scale"].default_value = 2.2
+    world.node_tree.links.new(patches.outputs["Color"], shades.inputs[0])
+    world.cycles.sampling_method = "NONE"
 
 
 def add_room(floor: float, camera: bpy.types.Object) -> None:
@@ -118,12 +138,6 @@ def add_room(floor: float, camera: bpy.types.Object) -> None:
              @ Matrix.Rotation(camera.rotation_euler.z, 4, "Z"))
     add_boards(place, 20 * reach)
     add_wall(place @ Matrix.Rotation(-0.2, 4, "Z"), 20 * reach, reach)
-    window = place @ facing_origin(reach * Vector(WINDOW))
-    for column in (-0.57, 0.57):
-        add_lamp(window @ Matrix.Translation((column * PANE[0] * reach, 0, 0)),
-                 (PANE[0] * reach, PANE[1] * reach), (30, 29, 27))
-    add_lamp(place @ facing_origin(reach * Vector((1.1, -1.3, 0.7))), (0.4 * reach, 1.1 * reach),
-             (2.6, 2.8, 3.2))
-    world = bpy.context.scene.world = materials.with_nodes(bpy.data.worlds.new("room"))
-    world.node_tree.nodes["Background"].inputs["Color"].default_value = 0.12, 0.115, 0.11, 1
-    world.cycles.sampling_method = "NONE"
+    way = place.to_3x3() @ Vector(WINDOW) * reach
+    add_window(Matrix.LocRotScale(target + way, way.to_track_quat("Z", "Y"), None), reach)
+    add_surroundings()

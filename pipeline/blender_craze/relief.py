@@ -1,4 +1,4 @@
-"""The fine relief of crack faces: ripples in glass, grains in stone, and fibres in wood."""
+"""The fine relief of crack faces: ribbed shells in glass, grains in stone, and fibres in wood."""
 from typing import Any
 
 from mathutils import Vector
@@ -8,8 +8,9 @@ from .materials import feed, socket
 
 # Wood's streaks are this many times longer than wide, and this share of the relief's size across.
 FIBRE_LENGTH, FIBRE_WIDTH = 40, 0.5
-# Glass ripples at this many times the relief's size, and with this slope.
-RIPPLE_LENGTH, RIPPLE_SLOPE = 10, 0.025
+# Glass breaks in shells that are this many times the relief's size across, and this share of that
+# deep. Each has about this many ribs, which are this share of its depth high.
+SHELL_WIDTH, SHELL_DEPTH, RIBS, RIB_HEIGHT = 100, 0.06, 9, 0.28
 
 
 def set_inputs(node: Any, **values: Any) -> Any:
@@ -51,11 +52,18 @@ def mottle(shader: Any, low: float, high: float, contrast: float) -> Any:
     return shade.inputs[0]
 
 
-def add_ripples(shader: Any, size: float, metres_a_unit: float) -> None:
-    length = RIPPLE_LENGTH * size
-    waves = feed(bump(shader, RIPPLE_SLOPE * length / metres_a_unit), "ShaderNodeTexWave",
-                 wave_type="RINGS", rings_direction="SPHERICAL")
-    place(set_inputs(waves, Scale=0.3, Distortion=25, Detail=1, Detail_Scale=0.8), length)
+def add_shells(shader: Any, size: float, metres_a_unit: float) -> None:
+    """Each is a bowl with uneven ribs around its centre."""
+    width = SHELL_WIDTH * size
+    height = feed(bump(shader, SHELL_DEPTH * width / metres_a_unit), "ShaderNodeMath",
+                  operation="MULTIPLY_ADD")
+    height.inputs[1].default_value = RIB_HEIGHT
+    ribs = feed(height.inputs[0], "ShaderNodeTexNoise", noise_dimensions="1D")
+    centres = feed(set_inputs(ribs, Scale=RIBS, Detail=1).inputs["W"], "ShaderNodeTexVoronoi")
+    place(set_inputs(centres, Scale=1), width)
+    bowl = feed(height.inputs[2], "ShaderNodeMath", operation="POWER")
+    bowl.inputs[1].default_value = 2
+    bowl.id_data.links.new(centres.outputs["Distance"], bowl.inputs[0])
 
 
 def add_grains(shader: Any, size: float, roughness: float, metres_a_unit: float) -> None:
@@ -81,6 +89,6 @@ def add_relief(shader: Any, look: Look, metres_a_unit: float) -> None:
     if x or y or z:
         add_fibres(shader, size, Vector((x, -z, y)), metres_a_unit)
     elif look["transmission"] > 0 or roughness == 0:
-        add_ripples(shader, size, metres_a_unit)
+        add_shells(shader, size, metres_a_unit)
     else:
         add_grains(shader, size, roughness, metres_a_unit)

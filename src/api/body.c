@@ -300,8 +300,10 @@ void cz_dress_model(cz_model *model, const cz_material *material) {
         // A renderer multiplies a texture, and vertex colours, by the colour.
         if (appearance->maps[CZ_TEXTURE_COLOR].texture || appearance->vertex_colors)
             look.color = cz_v3(1, 1, 1);
-        if (!appearance->defined)
-            cz_appearance_set_phong(appearance, &look);
+        if (appearance->defined)
+            continue;
+        cz_appearance_set_phong(appearance, &look);
+        appearance->metalness = material->metalness;
     }
 }
 
@@ -348,6 +350,7 @@ cz_appearance cz_crack_appearance(const cz_scene_body *body, const cz_model *mod
     cz_appearance crack = cz_appearance_create(name);
     free(name);
     cz_appearance_set_phong(&crack, &look);
+    crack.metalness = body->material.metalness;
     crack.transmission = cz_min(crack.transmission, outside->transmission);
     crack.clear_opacity = cz_max(crack.clear_opacity, outside->clear_opacity);
     crack.tint = glass_by_model ? outside->tint : crack.tint;

@@ -23,7 +23,7 @@ typedef struct cz_material {
     double friction, static_friction, restitution;
     double roughness; // of its cracks: 0 is smooth, 1 is concrete
     cz_vec3 color, crack_color;
-    double specular, shininess, opacity, ior;
+    double specular, shininess, opacity, ior, metalness;
 } cz_material;
 
 static inline double cz_material_young(const cz_material *material) {

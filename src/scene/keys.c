@@ -202,6 +202,7 @@ static const cz_field MATERIAL_FIELDS[] = {
     ROW("shininess", NUMBER, values.shininess, .fallback = "30", RANGE(0, 1000)),
     ROW("opacity", NUMBER, values.opacity, .fallback = "1", SHARE),
     ROW("ior", NUMBER, values.ior, .fallback = "1.5", RANGE(1, 4)),
+    ROW("metalness", NUMBER, values.metalness, .fallback = "0", SHARE),
 };
 #undef RECORD
 

@@ -13,6 +13,9 @@
 // over the shear modulus, (K_Ic / strength)^2 in metres, and the damping time in seconds.
 static const double STAND_IN_SPEED = 3500, STAND_IN_STRAIN = 1.4e-3, STAND_IN_LENGTH = 6e-4,
                     STAND_IN_DAMPING = 5e-8;
+// In a body that must break, the cohesive zone (K/sigma)^2 is at most this share of its size. A
+// small one of concrete would otherwise soften all over and stay whole, however weak it were made.
+static const double LONGEST_ZONE = 0.04;
 
 cz_material cz_brittle_stand_in(cz_material material) {
     if (isfinite(material.tensile_strength) && !cz_material_is_soft(&material) &&
@@ -54,6 +57,16 @@ static void scale_mass(cz_material_field *field, double scale) {
     }
 }
 
+static void embrittle(cz_material_field *field, const cz_body_state *body) {
+    for (int i = 0; i < field->material_count; i++) {
+        cz_material *material = &field->materials[i];
+        if (!cz_body_is_brittle(body->settings))
+            *material = cz_brittle_stand_in(*material);
+        material->toughness = cz_min(material->toughness,
+                                     material->tensile_strength * sqrt(LONGEST_ZONE * body->size));
+    }
+}
+
 cz_promoted cz_world_promote(const cz_world *world, int id) {
     return cz_world_promote_tuned(world, id, (cz_tuning){.fragility = 1, .mass_scale = 1});
 }
@@ -91,10 +104,8 @@ cz_promoted cz_world_promote_tuned(const cz_world *world, int id, cz_tuning tuni
     if (tuning.fragility != 1 || tuning.strengths)
         weaken(&setup.field, mesh.tets.count, tuning.fragility, tuning.strengths);
     scale_mass(&setup.field, tuning.mass_scale);
-    for (int i = 0;
-         tuning.brittle && !cz_body_is_brittle(body->settings) && i < setup.field.material_count;
-         i++)
-        setup.field.materials[i] = cz_brittle_stand_in(setup.field.materials[i]);
+    if (tuning.brittle)
+        embrittle(&setup.field, body);
     promoted.solid = cz_solid_create(&setup);
     promoted.solid->mass_scale = tuning.mass_scale;
     free(setup.field.materials);

@@ -175,6 +175,13 @@ class AddOn(CrazeTest):
                       blender(RENDER_SCRIPT, self.folder / "bake", "-o", self.folder / "out",
                               "--frames", "2-4x2", status=BAD_INPUT, **at_home(self.folder)))
 
+    def test_the_script_sets_a_bake_in_a_room(self):
+        blender(RENDER_SCRIPT, self.top / "bake", "-o", self.folder, "--frames", 4, "--fit", 4,
+                "--room", "--resolution", "64x36", "--samples", 2, **at_home(self.folder))
+        blender(TESTS / "blender_probe.py", self.folder / "flight_0004.png",
+                self.folder / "seen.json")
+        self.assertGreater(self.read_json("seen.json")["red_share"], 0.15)
+
     def test_the_script_refuses_what_is_not_a_bake(self):
         self.assertIn("not a bake", blender(RENDER_SCRIPT, self.folder, "-o", self.folder / "out",
                                             status=BAD_INPUT))

@@ -222,6 +222,13 @@ class Textures(CrazeTest):
             self.assertEqual((crack["name"], crack["transmission"] > 0),
                              ("box_crack", most == "pane"))
 
+    def test_a_bare_model_of_metal_looks_metallic(self):
+        self.write("box.obj", box_obj((0.1, 0.1, 0.1)))
+        self.craze("bake", "box.obj", "-o", "out", "--set", "solver=rigid", "--set", "frames=1",
+                   "--material", "aluminium")
+        materials = self.read_json("out/manifest.json")["materials"]
+        self.assertEqual([each["metalness"] for each in materials], [1, 1])
+
     def test_a_png_too_large_to_decode_is_in_the_glb(self):
         side = 16384
         image = self.write("huge.png", sampler.png_file(side, side, 1, 3,

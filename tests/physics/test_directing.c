@@ -96,6 +96,13 @@ TEST(it_breaks_on_its_frame_in_mid_air_and_keeps_its_momentum) {
     baked_shot_free(&shot);
 }
 
+TEST(a_cue_breaks_a_body_that_is_smaller_than_its_cohesive_zone) {
+    baked_shot shot =
+        bake_shot(IN_SPACE "frames = 2\n" BALL "material = mortar\nbreak_frame = 2\npieces = 3\n");
+    assert_int_equal(shot_pieces(&shot, 0, 2)->count, 3);
+    baked_shot_free(&shot);
+}
+
 TEST(no_impact_breaks_it_before_its_frame) {
     baked_shot shot = bake_shot("[scene]\nframes = 4\n" BALL
                                 "drop = 0.01\nvelocity = 0 -20 0\nbreak_frame = 4\npieces = 12\n");
@@ -171,6 +178,7 @@ int main(void) {
         cmocka_unit_test(more_fragility_gives_more_crack_area),
         cmocka_unit_test(another_seed_is_another_take),
         cmocka_unit_test(it_breaks_on_its_frame_in_mid_air_and_keeps_its_momentum),
+        cmocka_unit_test(a_cue_breaks_a_body_that_is_smaller_than_its_cohesive_zone),
         cmocka_unit_test(no_impact_breaks_it_before_its_frame),
         cmocka_unit_test(the_small_pieces_gather_at_the_break_point),
         cmocka_unit_test(a_weak_region_draws_the_crack),
