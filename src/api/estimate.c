@@ -1,5 +1,5 @@
-// The rates were fitted to the example scenes on one machine; docs/speed.md gives their error.
-// Nothing here foresees whether or when a body breaks, so each is taken to break soon.
+// The rates were fitted to the examples and to random shots on one machine; docs/speed.md gives
+// their error. Nothing here foresees whether or when a body breaks, so each is taken to break soon.
 #include "api/estimate.h"
 
 #include "export/formats.h"
@@ -11,12 +11,15 @@ typedef struct rates {
     double memory;       // bytes
 } rates;
 
-static const rates STIFF = {30e-6, 40e-9, 1300}, SOFT = {60e-6, 170e-9, 3000},
-                   CRUST = {100e-6, 3e-6, 5000}, CLOTH = {10e-6, 300e-9, 2200};
+// A stiff body's step stands also for the later breaks and the cutting that follow from it.
+static const rates STIFF = {20e-6, 55e-9, 1300}, SOFT = {30e-6, 60e-9, 3000},
+                   DUCTILE = {30e-6, 95e-9, 3000}, SHEET = {30e-6, 300e-9, 3000},
+                   CRUST = {100e-6, 3e-6, 5000}, CLOTH = {10e-6, 150e-9, 2200};
 static const double PROGRAM_MEMORY = 6e6;
 
-// The fracture event of a blow has this many steps for each tet along the body. A dent takes more.
-static const double WINDOW_STEPS = 50, DENT_STEPS = 300;
+// The fracture events of a body have this many steps, over the cube root of its tets. A dent has
+// this many for each tet along the body.
+static const double EVENT_STEPS = 110, DENT_STEPS = 300;
 // A step lasts this share of the time that a wave takes over a tet's edge.
 static const double STEP_SHARE = 0.17;
 // As the cloth solver has them.
@@ -24,11 +27,16 @@ static const double BRISK_SPEED = 20, EARTH_GRAVITY = 9.81;
 // Without `pieces`, a piece is on average so many times the smallest. Slow loads part a body in
 // few.
 static const double MEAN_PIECE = 8, LOADED_PIECES = 4;
+// That holds up to this size in metres. A larger body has more, by the root of its size.
+static const double SMALL_BODY = 0.3, MOST_GROWTH = 4;
 // Debris costs this many seconds for each piece and second, until it lies still.
 static const double DEBRIS_RATE = 8e-3, DEBRIS_SECONDS = 4, CUT_SECONDS = 10e-3;
+// The same for each brick or plank of a structure, which takes longer to lie still.
+static const double UNIT_RATE = 2.5e-3;
 // The triangles of cracks, over tets^(2/3) pieces^(1/3); of a skin that bends, over its area in
 // square edges; and of a crust's cell.
 static const double CRACK_TRIANGLES = 7, BENDING_TRIANGLES = 8, CRUST_TRIANGLES = 6;
+static const double CHIP_TRIANGLES = 35000; // of a body, with their scars
 // For each triangle that is shown: to cut it and hold it, and to store it once.
 static const double TRIANGLE_SECONDS = 10e-6, TRIANGLE_MEMORY = 500, TRIANGLE_DISK = 200;
 // For each frame: of a triangle that bends, of a piece, and of the file.
@@ -38,7 +46,7 @@ static const double BEND_DISK = 40, PIECE_DISK = 400, FILE_DISK = 1000;
 static const struct {
     double seconds, disk;
     bool holds_rigid_once;
-} FORMAT_RATES[CZ_SEQUENCE_KINDS] = {[CZ_SEQUENCE_OBJ] = {0.4e-6, 86, false},
+} FORMAT_RATES[CZ_SEQUENCE_KINDS] = {[CZ_SEQUENCE_OBJ] = {0.25e-6, 100, false},
                                      [CZ_SEQUENCE_PLY] = {0.15e-6, 50, false},
                                      [CZ_SEQUENCE_GLB] = {0.3e-6, 25, true},
                                      [CZ_SEQUENCE_USDA] = {0.3e-6, 55, true},
@@ -87,18 +95,34 @@ static void add_solid(workload *load, const cz_scene *scene, const cz_scene_body
     const bool fem = body->solver == CZ_SOLVER_FEM,
                soft = body->deform == CZ_DEFORM_ALWAYS || cz_material_is_soft(&body->material);
     if (fem && (soft || cz_material_is_ductile(&body->material))) {
-        add_elements(load, SOFT, tets, soft ? all_steps : cz_min(all_steps, DENT_STEPS * length));
+        const bool sheet = 2 * likely_volume(skin) / cz_surface_area(skin) < edge / 2;
+        add_elements(load,
+                     soft    ? SOFT
+                     : sheet ? SHEET
+                             : DUCTILE,
+                     tets, soft ? all_steps : cz_min(all_steps, DENT_STEPS * length));
         load->triangles += BENDING_TRIANGLES * cz_surface_area(skin) / cz_square(edge);
         load->bends = soft;
         load->unbroken_triangles = soft ? load->triangles : load->unbroken_triangles;
         return;
     }
-    add_elements(load, STIFF, tets, fem ? WINDOW_STEPS * length : 0);
+    add_elements(load, STIFF, tets, fem ? EVENT_STEPS * cbrt(tets) : 0);
+    const double growth = cz_clamp(sqrt(length * edge / SMALL_BODY), 1, MOST_GROWTH);
     load->pieces = body->pieces != CZ_UNSET ? body->pieces
-                   : is_loaded(scene, body) ? LOADED_PIECES
-                                            : 1 / (MEAN_PIECE * cz_max(body->min_piece, 4 / tets));
-    load->triangles += CRACK_TRIANGLES * cbrt(tets * tets * load->pieces);
+                   : is_loaded(scene, body)
+                       ? LOADED_PIECES
+                       : growth / (MEAN_PIECE * cz_max(body->min_piece, 4 / tets));
+    load->triangles +=
+        CRACK_TRIANGLES * cbrt(tets * tets * load->pieces) + CHIP_TRIANGLES * body->debris;
     load->stepping += load->pieces * (CUT_SECONDS + DEBRIS_RATE * cz_min(duration, DEBRIS_SECONDS));
+}
+
+static void add_units(workload *load, const cz_scene *scene, const cz_surface *skin) {
+    int *labels = cz_new(int, skin->triangles.count);
+    const int units = cz_surface_shells(skin, labels);
+    free(labels);
+    load->pieces += units;
+    load->stepping += units * UNIT_RATE * scene->frames / scene->fps;
 }
 
 // A pull crosses a cell in each step, at the speed that `stretch` gives it or at a brisk one.
@@ -121,6 +145,8 @@ static workload weigh_body(const cz_scene *scene, const cz_scene_body *body,
     load.triangles = load.unbroken_triangles = skin->triangles.count;
     if (cz_solver_breaks(body->solver))
         add_solid(&load, scene, body, loaded);
+    if (body->in_units)
+        add_units(&load, scene, skin);
     if (body->solver == CZ_SOLVER_CLOTH)
         add_cloth(&load, scene, body, skin);
     if (body->solver == CZ_SOLVER_CRUST) {

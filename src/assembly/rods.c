@@ -13,10 +13,6 @@ enum { RINGS = CZ_STUB_POINTS + 1 };
 // A cage has a ring wherever its bars turn by more than this, as a cosine.
 static const double STRAIGHT = 0.9999;
 
-static int sides_of(const cz_structures *all) {
-    return all->crossings.count > MANY_CROSSINGS ? FEW_SIDES : SIDES;
-}
-
 // `across` is any direction that is not along the start of the line.
 static void add_rings(cz_vec3_array *points, const cz_vec3 *line, int count, cz_vec3 across,
                       double radius, int sides) {
@@ -138,7 +134,7 @@ static void shape_stubs(cz_crossing *crossing, const bar_end ends[2]) {
 }
 
 // Appends the rings of both halves in the world, with their velocities.
-static void place_rods(const cz_world *world, cz_crossing *crossing, cz_bend *shape) {
+static void place_rods(const cz_world *world, cz_crossing *crossing, int sides, cz_bend *shape) {
     const cz_structures *all = world->structures;
     const bar_end ends[2] = {end_of(world, crossing, 0), end_of(world, crossing, 1)};
     const double radius =
@@ -151,8 +147,7 @@ static void place_rods(const cz_world *world, cz_crossing *crossing, cz_bend *sh
         for (int k = 1; k < RINGS; k++)
             line[k] = cz_pose_apply(own->pose, crossing->stubs[end][k - 1]);
         add_rings(&shape->offsets, line, RINGS,
-                  cz_rotate(own->pose.rotation, cz_perpendicular(ends[0].outward)), radius,
-                  sides_of(all));
+                  cz_rotate(own->pose.rotation, cz_perpendicular(ends[0].outward)), radius, sides);
         while (shape->velocities.count < shape->offsets.count)
             cz_push(
                 &shape->velocities,
@@ -184,7 +179,9 @@ static void straighten_stubs(const cz_structures *all, cz_crossing *crossing) {
 // Makes one fragment of a body's crossings that have come to show.
 static bool add_bared(cz_world *world, int body, cz_task *task) {
     cz_structures *all = world->structures;
-    cz_inlay rods = {.carrier = -1, .first = all->bared.count};
+    cz_inlay rods = {.carrier = -1,
+                     .first = all->bared.count,
+                     .sides = all->crossings.count > MANY_CROSSINGS ? FEW_SIDES : SIDES};
     cz_bend shape = {0};
     for (int i = 0; i < all->crossings.count; i++) {
         cz_crossing *crossing = &all->crossings.data[i];
@@ -193,7 +190,7 @@ static bool add_bared(cz_world *world, int body, cz_task *task) {
             continue;
         crossing->bared = true;
         straighten_stubs(all, crossing);
-        place_rods(world, crossing, &shape);
+        place_rods(world, crossing, rods.sides, &shape);
         cz_push(&all->bared, i);
     }
     rods.count = all->bared.count - rods.first;
@@ -202,7 +199,7 @@ static bool add_bared(cz_world *world, int body, cz_task *task) {
     for (int i = 0; i < surface.points.count; i++)
         cz_push(&all->rod_points, surface.points.data[i]);
     for (int i = 0; i < 2 * rods.count; i++)
-        cz_add_mantle(&surface, i * RINGS * sides_of(all), RINGS, sides_of(all));
+        cz_add_mantle(&surface, i * RINGS * rods.sides, RINGS, rods.sides);
     cz_array_free(&shape.velocities);
     return rods.count == 0 || add_rods(world, rods, body, &surface, task);
 }
@@ -211,7 +208,7 @@ static void store_bend(cz_world *world, const cz_inlay *rods) {
     cz_structures *all = world->structures;
     cz_bend bend = {0};
     for (int i = rods->first; i < rods->first + rods->count; i++)
-        place_rods(world, &all->crossings.data[all->bared.data[i]], &bend);
+        place_rods(world, &all->crossings.data[all->bared.data[i]], rods->sides, &bend);
     for (int i = 0; i < bend.offsets.count; i++)
         bend.offsets.data[i] =
             cz_sub(bend.offsets.data[i], all->rod_points.data[rods->first_point + i]);

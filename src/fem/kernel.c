@@ -82,10 +82,10 @@ enum { BATCH = 8 };
 
 typedef struct batch {
     int first, count;
-    const cz_tet_block *next;     // the batch to prefetch, or NULL
+    const cz_tet_block *next;     // the batch to prefetch; the last has itself
     moduli moduli;                // of the block at hand
     cz_wide_mat3 stresses[BATCH]; // -V times the first Piola-Kirchhoff stress
-    cz_wide tensions[BATCH];      // V times the tensile stress
+    cz_wide tensions[BATCH][4];   // by corner: the gauged volume times the tensile stress
 } batch;
 
 // Fetching a block from memory takes about as long as its arithmetic. To overlap the two, the next
@@ -93,8 +93,6 @@ typedef struct batch {
 enum { LINE = 64, BLOCK_LINES = sizeof(cz_tet_block) / LINE, EARLY_LINES = 6 };
 
 CZ_WIDE void prefetch(const batch *work, int block, int from_line, int to_line) {
-    if (!work->next)
-        return;
 #pragma GCC unroll 8
     for (int line = from_line; line < to_line; line++)
         __builtin_prefetch((const char *)&work->next[block] + (size_t)LINE * line);
@@ -125,38 +123,60 @@ static void find_membranes(void *context, int begin, int end) {
     }
 }
 
+// What a block's tets are. Each kind has its own copy of the code, without a branch: GCC would pass
+// values that are wider than a register across that in memory.
+typedef enum block_kind { SOLID, WALL, BOTH } block_kind;
+
 // -V times the second Piola-Kirchhoff stress.
-CZ_WIDE cz_wide_sym3 stress_of(const cz_fem_body *body, int block, cz_wide_sym3 strain,
-                               const moduli *m) {
+CZ_WIDE cz_wide_sym3 stress_of(const cz_fem_body *body, int block, block_kind kind,
+                               cz_wide_sym3 strain, const moduli *m) {
     const cz_wide_sym3 old = *(const cz_wide_sym3 *)body->blocks[block].strain;
     const cz_wide factor = -cz_wide_load(body->blocks[block].volume);
-    const cz_wall_block *wall = cz_wall_block_at(body, block);
-    if (!wall)
+    if (kind == SOLID)
         return damped_stress(strain, old, m, factor);
+    const cz_wall_block *wall = &body->walls->blocks[block];
     const cz_wide_sym3 mix = cz_mix_membranes(wall, cz_wide_at(body->walls->membranes), block),
-                       stress = cz_wide_sym3_scale(
-                           cz_wall_stress(wall, lagged_strain(strain, old, m), mix, m->thinning),
-                           factor * (m->twice_mu_now + m->twice_mu_before));
-    if (wall->share[0] + wall->share[1] + wall->share[2] + wall->share[3] == CZ_LANES)
-        return stress;
+                       stress =
+                           cz_wall_stress(wall, lagged_strain(strain, old, m), mix, m->thinning);
+    const cz_wide stiffness = factor * (m->twice_mu_now + m->twice_mu_before);
+    if (kind == WALL)
+        return cz_wide_sym3_scale(stress, stiffness);
     return cz_wide_sym3_mix(1 - cz_wide_load(wall->share), damped_stress(strain, old, m, factor),
-                            cz_wide_of(1), stress);
+                            stiffness, stress);
+}
+
+CZ_WIDE void find_stress(const cz_fem_body *body, batch *work, int i, block_kind kind) {
+    cz_tet_block *block = &body->blocks[work->first + i];
+#pragma GCC unroll 2
+    for (int part = 0; part < CZ_WIDE_PARTS; part++) {
+        const cz_wide_mat3 h = cz_displacement_gradient(block, cz_wide_at(body->displacements));
+        const cz_wide_sym3 e = cz_green_strain(h);
+        const cz_wide_mat3 p = cz_wide_multiply(
+            cz_wide_plus_identity(h),
+            cz_wide_full(stress_of(body, work->first + i, kind, e, &work->moduli)));
+        cz_wide_vec3 *strain = (cz_wide_vec3 *)block->strain;
+        cz_wide_vec3_put(&strain[0], (cz_wide_vec3){e.xx, e.yy, e.zz}, part);
+        cz_wide_vec3_put(&strain[1], (cz_wide_vec3){e.xy, e.yz, e.zx}, part);
+        cz_wide_vec3_put(&work->stresses[i].x, p.x, part);
+        cz_wide_vec3_put(&work->stresses[i].y, p.y, part);
+        cz_wide_vec3_put(&work->stresses[i].z, p.z, part);
+    }
 }
 
 CZ_WIDE void find_stresses(const step_job *job, batch *work) {
     const cz_fem_body *body = job->body;
-    const cz_wide *displacements = cz_wide_at(body->displacements);
-    cz_tet_block *blocks = body->blocks + work->first;
     const bool mixed = body->field.tet_materials;
     for (int i = 0, count = work->count; i < count; i++) {
         if (mixed)
             take_materials(job, work->first + i, work);
         prefetch(work, i, 0, EARLY_LINES);
-        const cz_wide_mat3 h = cz_displacement_gradient(&blocks[i], displacements);
-        const cz_wide_sym3 strain = cz_green_strain(h);
-        const cz_wide_sym3 s = stress_of(body, work->first + i, strain, &work->moduli);
-        *(cz_wide_sym3 *)blocks[i].strain = strain;
-        work->stresses[i] = cz_wide_multiply(cz_wide_plus_identity(h), cz_wide_full(s));
+        const cz_wall_block *wall = cz_wall_block_at(body, work->first + i);
+        if (!wall)
+            find_stress(body, work, i, SOLID);
+        else if (wall->share[0] + wall->share[1] + wall->share[2] + wall->share[3] == CZ_LANES)
+            find_stress(body, work, i, WALL);
+        else
+            find_stress(body, work, i, BOTH);
     }
 }
 
@@ -175,13 +195,17 @@ CZ_WIDE void measure_tensions(const step_job *job, batch *work) {
             strain = cz_wall_gauged_strain(wall, strain, work->moduli.thinning);
         const cz_wide stress = tensile_stress(strain, &work->moduli, &peak_strains[i]);
         peak_stresses[i] = cz_wide_max(peak_stresses[i], stress);
-        work->tensions[i] = stress * *cz_wide_at(blocks[i].volume);
+        const cz_wide tension = stress * *cz_wide_at(blocks[i].volume);
+#pragma GCC unroll 4
+        for (int k = 0; k < 4; k++)
+            work->tensions[i][k] = tension;
+        for (int k = 0; wall && k < 4; k++)
+            work->tensions[i][k] *= cz_wide_load(wall->gauges[k]);
     }
 }
 
 static void add_forces(void *context, int begin, int end) {
     const step_job *job = context;
-    static const cz_wide EVEN_GAUGES[4] = {{1, 1, 1, 1}, {1, 1, 1, 1}, {1, 1, 1, 1}, {1, 1, 1, 1}};
     const cz_tet_block *blocks = job->body->blocks;
     cz_wide *forces = cz_wide_at(job->body->forces);
     const int tets = job->body->mesh.tets.count;
@@ -191,20 +215,14 @@ static void add_forces(void *context, int begin, int end) {
         const int count = cz_min_int(BATCH, end - first);
         work.first = first;
         work.count = count;
-        work.next = (first + 2 * BATCH) * CZ_LANES <= tets ? &blocks[first + BATCH] : NULL;
+        work.next =
+            (first + 2 * BATCH) * CZ_LANES <= tets ? &blocks[first + BATCH] : &blocks[first];
         find_stresses(job, &work);
         if (job->measure)
             measure_tensions(job, &work);
         for (int i = 0; i < count; i++) {
             prefetch(&work, i, EARLY_LINES, BLOCK_LINES);
-            const cz_wide tension = work.tensions[i];
-            const cz_wall_block *wall =
-                job->measure ? cz_wall_block_at(job->body, first + i) : NULL;
-            const cz_wide *gauges = wall ? (const cz_wide *)wall->gauges : EVEN_GAUGES;
-            cz_scatter_to_corners(&blocks[first + i], work.stresses[i],
-                                  (cz_wide[4]){tension * gauges[0], tension * gauges[1],
-                                               tension * gauges[2], tension * gauges[3]},
-                                  forces);
+            cz_scatter_to_corners(&blocks[first + i], &work.stresses[i], work.tensions[i], forces);
         }
     }
 }
@@ -220,15 +238,21 @@ static void move_nodes(void *context, int begin, int end) {
     cz_fem_node *nodes = body->nodes.data;
     const bool measure = job->measure;
     for (int i = begin; i < end; i++) {
-        cz_wide force = {0};
-        for (int slot = nodes[i].first_slot; slot >= 0; slot = slots[slot].next) {
-            force += forces[slot];
+        cz_wide none = {0}, *sum = nodes[i].first_slot < 0 ? &none : &forces[nodes[i].first_slot];
+        for (int slot = nodes[i].first_slot; slot >= 0 && (slot = slots[slot].next) >= 0;) {
+            *sum += forces[slot];
             forces[slot] = (cz_wide){0};
         }
         if (measure)
-            nodes[i].tension = force[3];
-        velocities[i] += (force + gravity * nodes[i].mass) * (step * nodes[i].inverse_mass);
-        displacements[i] += velocities[i] * step;
+            nodes[i].tension = (*sum)[3];
+        const cz_wide velocity = velocities[i] + (*sum + gravity * cz_wide_of(nodes[i].mass)) *
+                                                     (step * cz_wide_of(nodes[i].inverse_mass));
+#pragma GCC unroll 2
+        for (int part = 0; part < CZ_WIDE_PARTS; part++) {
+            cz_wide_put(&velocities[i], velocity, part);
+            cz_wide_put(&displacements[i], displacements[i] + velocity * step, part);
+        }
+        *sum = (cz_wide){0};
     }
 }
 

@@ -54,35 +54,46 @@ CZ_WIDE cz_wide_sym3 cz_green_strain(cz_wide_mat3 h) {
                           0.5 * (h.z.x + h.x.z + cz_wide_dot(h.z, h.x))};
 }
 
-// Adds each lane's vector and scalar to its slot.
-CZ_WIDE void cz_scatter(const int slots[CZ_LANES], cz_wide_vec3 vector, cz_wide extra,
-                        cz_wide *sums) {
+// Adds the vector and the scalar of each lane in one part to its slot.
+CZ_WIDE void cz_scatter_part(const int slots[CZ_LANES], cz_wide_vec3 vector, cz_wide extra,
+                             cz_wide *sums, int part) {
+    enum { LANES = CZ_LANES / CZ_WIDE_PARTS };
     cz_wide rows[4] = {vector.x, vector.y, vector.z, extra};
     cz_wide_transpose(rows);
-    *cz_item_at(sums, slots[0]) += rows[0];
-    *cz_item_at(sums, slots[1]) += rows[1];
-    *cz_item_at(sums, slots[2]) += rows[2];
-    *cz_item_at(sums, slots[3]) += rows[3];
+#pragma GCC unroll 4
+    for (int lane = part * LANES; lane < (part + 1) * LANES; lane++)
+        *cz_item_at(sums, slots[lane]) += rows[lane];
+}
+
+CZ_WIDE void cz_scatter(const int slots[CZ_LANES], cz_wide_vec3 vector, cz_wide extra,
+                        cz_wide *sums) {
+#pragma GCC unroll 2
+    for (int part = 0; part < CZ_WIDE_PARTS; part++)
+        cz_scatter_part(slots, vector, extra, sums, part);
 }
 
 // Gives each corner the force `p` grad N, where `p` is -V times the first Piola-Kirchhoff stress,
 // and its own one of the `tensions`.
-CZ_WIDE void cz_scatter_to_corners(const cz_tet_block *block, cz_wide_mat3 p,
+CZ_WIDE void cz_scatter_to_corners(const cz_tet_block *block, const cz_wide_mat3 *p,
                                    const cz_wide tensions[4], cz_wide *forces) {
     const cz_wide_vec3 *g = (const cz_wide_vec3 *)block->gradients;
-    const cz_wide_vec3 f1 = cz_wide_apply(p, g[0]), f2 = cz_wide_apply(p, g[1]),
-                       f3 = cz_wide_apply(p, g[2]);
-    cz_scatter(block->slot_offsets[1], f1, tensions[1], forces);
-    cz_scatter(block->slot_offsets[2], f2, tensions[2], forces);
-    cz_scatter(block->slot_offsets[3], f3, tensions[3], forces);
-    cz_scatter(block->slot_offsets[0],
-               (cz_wide_vec3){-f1.x - f2.x - f3.x, -f1.y - f2.y - f3.y, -f1.z - f2.z - f3.z},
-               tensions[0], forces);
+#pragma GCC unroll 2
+    for (int part = 0; part < CZ_WIDE_PARTS; part++) {
+        const cz_wide_vec3 f1 = cz_wide_apply(*p, g[0]), f2 = cz_wide_apply(*p, g[1]),
+                           f3 = cz_wide_apply(*p, g[2]);
+        cz_scatter_part(block->slot_offsets[1], f1, tensions[1], forces, part);
+        cz_scatter_part(block->slot_offsets[2], f2, tensions[2], forces, part);
+        cz_scatter_part(block->slot_offsets[3], f3, tensions[3], forces, part);
+        cz_scatter_part(
+            block->slot_offsets[0],
+            (cz_wide_vec3){-f1.x - f2.x - f3.x, -f1.y - f2.y - f3.y, -f1.z - f2.z - f3.z},
+            tensions[0], forces, part);
+    }
 }
 
 CZ_WIDE void cz_scatter_forces(const cz_tet_block *block, cz_wide_mat3 p, cz_wide tension,
                                cz_wide *forces) {
-    cz_scatter_to_corners(block, p, (cz_wide[4]){tension, tension, tension, tension}, forces);
+    cz_scatter_to_corners(block, &p, (cz_wide[4]){tension, tension, tension, tension}, forces);
 }
 
 // A stress A, where A is 1 along the unit grain g and `across` across it. With the root of the

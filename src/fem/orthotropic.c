@@ -118,7 +118,7 @@ CZ_WIDE void add_batch(const grain_job *job, int first, int count, const moduli 
     for (int i = 0; job->measure && i < count; i++)
         measure_tensions(body, first + i, strains[i].now, m, tensions[i]);
     for (int i = 0; i < count; i++)
-        cz_scatter_to_corners(&blocks[i], stresses[i],
+        cz_scatter_to_corners(&blocks[i], &stresses[i],
                               job->measure ? tensions[i] : (cz_wide[4]){{0}},
                               cz_wide_at(body->forces));
 }

@@ -28,7 +28,16 @@ CZ_WIDE cz_wide *cz_wide_at(void *address) {
     return address;
 }
 
+// A long formula on halves runs out of registers. So it may be run once for each part, and keep
+// only that with cz_wide_put; the compiler drops the work on the other.
 #ifdef __AVX2__
+
+enum { CZ_WIDE_PARTS = 1 };
+
+CZ_WIDE void cz_wide_put(cz_wide *target, cz_wide value, int part) {
+    (void)part;
+    *target = value;
+}
 
 CZ_WIDE cz_wide cz_wide_of(double value) {
     return (cz_wide){value, value, value, value};
@@ -52,11 +61,17 @@ CZ_WIDE void cz_wide_transpose(cz_wide rows[4]) {
 #else
 
 // GCC halves arithmetic by itself, but would compare and shuffle one lane at a time.
-typedef double cz_narrow __attribute__((vector_size(16)));
+typedef double cz_narrow __attribute__((vector_size(16), may_alias));
 typedef union cz_halves {
     cz_wide whole;
     cz_narrow half[2];
 } cz_halves;
+
+enum { CZ_WIDE_PARTS = 2 };
+
+CZ_WIDE void cz_wide_put(cz_wide *target, cz_wide value, int part) {
+    ((cz_narrow *)target)[part] = (cz_halves){value}.half[part];
+}
 
 CZ_WIDE cz_wide cz_wide_of(double value) {
     return (cz_halves){.half = {{value, value}, {value, value}}}.whole;
@@ -156,6 +171,12 @@ CZ_WIDE cz_wide_mat3 cz_wide_mat3_add_scaled(cz_wide_mat3 a, cz_wide_mat3 b, cz_
     return (cz_wide_mat3){cz_wide_add_scaled(a.x, b.x, factor),
                           cz_wide_add_scaled(a.y, b.y, factor),
                           cz_wide_add_scaled(a.z, b.z, factor)};
+}
+
+CZ_WIDE void cz_wide_vec3_put(cz_wide_vec3 *target, cz_wide_vec3 value, int part) {
+    cz_wide_put(&target->x, value.x, part);
+    cz_wide_put(&target->y, value.y, part);
+    cz_wide_put(&target->z, value.z, part);
 }
 
 // The sum of the squares of the entries.
