@@ -6,7 +6,8 @@
 #include "world/world.h"
 
 // Sets the drop and the number of frames of a bare model's scene, unless the user gave them. If
-// nothing that decides the break was given, it also asks for a count of pieces.
+// nothing that decides the break was given, it also asks for a count of pieces, and gives a shell
+// a slow spin.
 void cz_plan_drop(cz_scene *scene, const cz_surface *skin);
 // Warns of a body that never came apart, or that missed its `pieces`.
 void cz_warn_of_outcome(const cz_scene *scene, int index, const cz_body_report *report,

@@ -141,7 +141,7 @@ uint64_t cz_identity_digest(const cz_identity *identity) {
 typedef struct changes {
     cz_bytes text;
     int count;
-    bool beyond_the_plan; // not only in the drop, which may follow from a model
+    bool beyond_the_plan; // not only in the drop and the spin, which may follow from a model
 } changes;
 
 // Takes over `change`.
@@ -149,7 +149,8 @@ static void add_change(changes *all, const cz_ini_section *section, char *change
     if (all->count++ < MOST_NAMED_CHANGES)
         cz_print(&all->text, "%s[%s%s%s] %s", all->text.size ? ", and " : "", section->kind,
                  section->name[0] ? " " : "", section->name, change);
-    all->beyond_the_plan |= strncmp(change, "drop ", strlen("drop ")) != 0;
+    all->beyond_the_plan |= strncmp(change, "drop ", strlen("drop ")) != 0 &&
+                            strncmp(change, "spin ", strlen("spin ")) != 0;
     free(change);
 }
 

@@ -21,6 +21,14 @@ bool cz_is_metal(const cz_scene_body *body) {
     return body->solver == CZ_SOLVER_FEM && cz_material_is_ductile(&body->material);
 }
 
+static bool is_shell(cz_outline outline) {
+    return outline.wall_share >= WALL_SHARE && outline.slenderness >= LEAST_SLENDERNESS;
+}
+
+bool cz_has_thin_walls(const cz_surface *skin) {
+    return is_shell(cz_outline_of(skin));
+}
+
 void cz_plan_for_walls(cz_scene_body *body, const cz_surface *skin) {
     const bool free_tets = body->tets != CZ_UNSET && !cz_ini_entry_named(body->source, "tets"),
                free_size =
@@ -31,7 +39,7 @@ void cz_plan_for_walls(cz_scene_body *body, const cz_surface *skin) {
         body->material.anisotropy > 1 || !(free_tets || free_size))
         return;
     const cz_outline outline = cz_outline_of(skin);
-    if (outline.wall_share < WALL_SHARE || outline.slenderness < LEAST_SLENDERNESS)
+    if (!is_shell(outline))
         return;
     const double needed = cz_max(TETS_A_PART * outline.main_parts,
                                  body->pieces == CZ_UNSET ? 0 : TETS_A_PIECE * body->pieces);
