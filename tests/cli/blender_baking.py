@@ -81,8 +81,10 @@ class Baking(BakingCase):
         self.assertFalse(result.data.validate())
         self.assertEqual(sorted(result.data.materials.keys()),
                          ["box_crack", "marble pieces", "paint"])
-        self.assertAlmostEqual(sum(face.area for face in result.data.polygons if
-                                   result.data.materials[face.material_index] == paint), 0.01, 5)
+        painted = sum(face.area for face in result.data.polygons
+                      if result.data.materials[face.material_index] == paint)
+        self.assertLess(painted, 0.01 + 5e-6)
+        self.assertGreater(painted, 0.01 - 0.1 * 2.5e-4)  # less the mouth of a hairline across it
         self.assertEqual(result.data.uv_layers.keys(), ["painted"])
 
         crack = result.data.materials[-1]
