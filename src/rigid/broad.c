@@ -4,6 +4,7 @@
 
 #include "base/groups.h"
 #include "base/map.h"
+#include "base/parallel.h"
 #include "geom/bvh.h"
 
 // A fat box holds this many of the longest steps of travel, and this share of the radius.
@@ -48,14 +49,24 @@ static bool contains(cz_box outer, cz_box inner) {
            outer.high.z >= inner.high.z;
 }
 
-static bool fat_boxes_hold(const cz_rigid *rigid, double duration) {
-    for (int i = 0; i < rigid->present.count; i++) {
-        const cz_body *body = &rigid->bodies.data[rigid->present.data[i]];
+// It stops at the first.
+static cz_items find_outgrown(void *context, int begin, int end) {
+    const cz_rigid *rigid = context;
+    for (const int *index = rigid->present.data + begin; index < rigid->present.data + end;
+         index++) {
+        const cz_body *body = &rigid->bodies.data[*index];
         if (body->moving &&
-            !contains(body->fat_box, swept_box(rigid, body, duration, FAT_BOX_SHARE / 4)))
-            return false;
+            !contains(body->fat_box, swept_box(rigid, body, rigid->foresight, FAT_BOX_SHARE / 4)))
+            return (cz_items){cz_duplicate(index, 1, sizeof *index), 1};
     }
-    return true;
+    return (cz_items){0};
+}
+
+static bool fat_boxes_hold(cz_rigid *rigid) {
+    const cz_items outgrown =
+        cz_parallel_list(rigid->present.count, CZ_LIGHT_RANGE, sizeof(int), find_outgrown, rigid);
+    free(outgrown.data);
+    return outgrown.count == 0;
 }
 
 static bool follows(const cz_rigid *rigid, const cz_body *body, int anchor) {
@@ -136,8 +147,7 @@ static key_array find_overlaps(cz_rigid *rigid, double duration) {
     for (int i = 0; i < count; i++) {
         const int index = rigid->present.data[i];
         cz_body *body = &rigid->bodies.data[index];
-        boxes[i] = body->fat_box =
-            swept_box(rigid, body, FAT_BOX_STEPS * duration, FAT_BOX_SHARE);
+        boxes[i] = body->fat_box = swept_box(rigid, body, FAT_BOX_STEPS * duration, FAT_BOX_SHARE);
         if (body->fixed && !body->compound)
             cz_push(&rigid->scenery, index);
         if (boxes[i].low.y <= rigid->settings.floor && can_meet(rigid, index, CZ_FLOOR_INDEX))
@@ -201,7 +211,7 @@ static double crowd_step_for(const cz_rigid *rigid) {
 }
 
 void cz_update_pairs(cz_rigid *rigid) {
-    if (!rigid->pairs_outdated && fat_boxes_hold(rigid, rigid->foresight))
+    if (!rigid->pairs_outdated && fat_boxes_hold(rigid))
         return;
     rigid->pairs_outdated = false;
     key_array keys = find_overlaps(rigid, rigid->foresight);

@@ -2,6 +2,8 @@
 // happen, and the forces that last.
 #include "rigid/island.h"
 
+#include "base/parallel.h"
+
 #include <assert.h>
 
 // Of a pair's contacts that close at least this share as fast as the fastest, the first to meet is
@@ -15,10 +17,10 @@ static cz_bearing bearing_of(const cz_pair *pair) {
                         pair->manifold.count};
 }
 
-cz_bearing_array cz_rigid_bearings(const cz_rigid *rigid) {
-    assert(!rigid->pairs_outdated);
+static cz_items list_bearings(void *context, int begin, int end) {
+    const cz_rigid *rigid = context;
     cz_bearing_array bearings = {0};
-    for (int i = 0; i < rigid->pairs.count; i++) {
+    for (int i = begin; i < end; i++) {
         if (rigid->pairs.data[i].clearance > 0)
             continue;
         const cz_pair *pair = rigid->pairs.data[i].pair;
@@ -28,6 +30,13 @@ cz_bearing_array cz_rigid_bearings(const cz_rigid *rigid) {
         if (touching)
             cz_push(&bearings, bearing_of(pair));
     }
+    return (cz_items){bearings.data, bearings.count};
+}
+
+cz_bearing_array cz_rigid_bearings(const cz_rigid *rigid) {
+    assert(!rigid->pairs_outdated);
+    cz_bearing_array bearings = {0};
+    cz_parallel_fill(&bearings, rigid->pairs.count, CZ_LIGHT_RANGE, list_bearings, (void *)rigid);
     return bearings;
 }
 
@@ -55,41 +64,47 @@ static const cz_rigid_contact *first_hard_contact(const cz_rigid *rigid, const c
     return first;
 }
 
-// `link` may be NULL. Returns the impact's index, or -1 if the pair has none.
-static int add_impact(cz_rigid *rigid, const cz_pair *pair, const cz_link *link, double duration) {
-    const bool solved = link && link->source && link->impulse > 0;
-    const cz_rigid_contact *contact = first_hard_contact(rigid, pair, duration);
-    if (!contact && !solved)
-        return -1;
-    const cz_body *a = cz_mover(rigid, pair->a), *b = cz_mover(rigid, pair->b);
-    cz_impact impact = {.pair = bearing_of(pair),
-                        .contact = contact ? *contact : pair->touches[link->hardest],
-                        .impulse = solved ? link->impulse : 0,
-                        .source = rigid->impacts.count,
-                        .jammed = solved ? link->jammed : a->fixed && b->fixed};
-    impact.contact.closing_speed = contact ? contact->closing_speed : 0;
-    impact.mass = 1 / (compliance(a, impact.contact.point, impact.contact.normal) +
-                       compliance(b, impact.contact.point, impact.contact.normal));
-    cz_push(&rigid->impacts, impact);
-    return impact.source;
+typedef struct listing {
+    const cz_rigid *rigid;
+    const cz_link *links;
+    double duration;
+    int *indices; // by link: 1 if it has an impact, and then which
+} listing;
+
+// The source of each is that of a link.
+static cz_items list_range(void *context, int begin, int end) {
+    const listing *job = context;
+    CZ_ARRAY(cz_impact) impacts = {0};
+    for (int i = begin; i < end; i++) {
+        cz_prefetch_touches(job->rigid->active.data[cz_min_int(i + CZ_PREFETCHED, end - 1)]);
+        const cz_link *link = &job->links[i];
+        const cz_pair *pair = link->pair;
+        const bool solved = link->source && link->impulse > 0;
+        const cz_rigid_contact *contact = first_hard_contact(job->rigid, pair, job->duration);
+        if (!contact && !solved)
+            continue;
+        const cz_body *a = cz_mover(job->rigid, pair->a), *b = cz_mover(job->rigid, pair->b);
+        cz_impact impact = {.pair = bearing_of(pair),
+                            .contact = contact ? *contact : pair->touches[link->hardest],
+                            .impulse = solved ? link->impulse : 0,
+                            .source = solved ? (int)(link->source - job->links) : i,
+                            .jammed = solved ? link->jammed : a->fixed && b->fixed};
+        impact.contact.closing_speed = contact ? contact->closing_speed : 0;
+        impact.mass = 1 / (compliance(a, impact.contact.point, impact.contact.normal) +
+                           compliance(b, impact.contact.point, impact.contact.normal));
+        cz_push(&impacts, impact);
+        job->indices[i] = 1;
+    }
+    return (cz_items){impacts.data, impacts.count};
 }
 
 void cz_list_impacts(cz_rigid *rigid, double duration) {
-    int count;
-    const cz_link *links = cz_solve_impacts(rigid, duration, &count);
-    int *indices = cz_new(int, count); // of each link's impact
-    rigid->impacts.count = 0;
-    for (int i = 0, next = 0; i < rigid->active.count; i++) {
-        cz_prefetch_touches(
-            rigid->active.data[cz_min_int(i + CZ_PREFETCHED, rigid->active.count - 1)]);
-        const cz_pair *pair = rigid->active.data[i];
-        const bool linked = next < count && links[next].pair == pair;
-        const int index = add_impact(rigid, pair, linked ? &links[next] : NULL, duration);
-        if (linked)
-            indices[next++] = index;
-    }
-    for (int i = 0; i < count; i++)
-        if (links[i].source && links[i].impulse > 0)
-            rigid->impacts.data[indices[i]].source = indices[links[i].source - links];
-    free(indices);
+    listing job = {rigid, cz_solve_impacts(rigid, duration), duration,
+                   cz_new(int, rigid->active.count)};
+    cz_parallel_fill(&rigid->impacts, rigid->active.count, CZ_LIGHT_RANGE, list_range, &job);
+    for (int i = 0, next = 0; i < rigid->active.count; i++)
+        job.indices[i] = job.indices[i] ? next++ : -1;
+    for (int i = 0; i < rigid->impacts.count; i++)
+        rigid->impacts.data[i].source = job.indices[rigid->impacts.data[i].source];
+    free(job.indices);
 }

@@ -56,72 +56,84 @@ typedef struct step {
     const cz_island *island;
     const cz_solver *solver;
     double duration, gravity;
+    cz_vec3 gain;      // of velocity, that the bodies are loaded with
     double unit_speed; // of the free fall in a contact step
     bool supported;    // a fixed body pushed on it
     bool driven;       // a moving fixed body is near it, and may do work
     bool heap, smash;
 } step;
 
-// What a pass over the links has come upon.
+// What a pass over the links or the bodies has come upon.
 typedef struct findings {
-    double largest;
+    double largest, sum;
     bool supported, driven, fragile;
 } findings;
 
-typedef void link_function(const step *s, int index, findings *found);
+typedef void visitor(const step *s, int index, findings *found);
 
-typedef struct link_pass {
+typedef struct pass {
     const step *s;
-    link_function *function;
+    visitor *visit;
+    bool links;
     findings *found; // by range
-} link_pass;
+} pass;
 
-enum { LINKS_A_RANGE = 256 };
-
-static void visit_links(void *context, int begin, int end) {
-    const link_pass *pass = context;
+static void visit_range(void *context, int begin, int end) {
+    const pass *job = context;
     findings found = {0};
     for (int i = begin; i < end; i++) {
-        cz_prefetch_touches(pass->s->island->links[cz_min_int(i + CZ_PREFETCHED, end - 1)]->pair);
-        pass->function(pass->s, i, &found);
+        if (job->links)
+            cz_prefetch_touches(
+                job->s->island->links[cz_min_int(i + CZ_PREFETCHED, end - 1)]->pair);
+        job->visit(job->s, i, &found);
     }
-    pass->found[begin / LINKS_A_RANGE] = found;
+    job->found[begin / CZ_LIGHT_RANGE] = found;
 }
 
-static findings for_each_link(const step *s, link_function *function) {
-    const int ranges = (s->island->link_count + LINKS_A_RANGE - 1) / LINKS_A_RANGE;
-    findings all = {0}, *found = ranges > 1 ? cz_new(findings, ranges) : &all;
-    cz_parallel_for(s->island->link_count, LINKS_A_RANGE, visit_links,
-                    &(link_pass){s, function, found});
+static findings run_pass(pass job, int count) {
+    const int ranges = (count + CZ_LIGHT_RANGE - 1) / CZ_LIGHT_RANGE;
+    findings all = {0};
+    job.found = ranges > 1 ? cz_new(findings, ranges) : &all;
+    cz_parallel_for(count, CZ_LIGHT_RANGE, visit_range, &job);
     if (ranges <= 1)
         return all;
-    for (const findings *one = found; one < found + ranges; one++)
-        all = (findings){cz_max(all.largest, one->largest), all.supported || one->supported,
-                         all.driven || one->driven, all.fragile || one->fragile};
-    free(found);
+    for (const findings *one = job.found; one < job.found + ranges; one++)
+        all = (findings){cz_max(all.largest, one->largest), all.sum + one->sum,
+                         all.supported || one->supported, all.driven || one->driven,
+                         all.fragile || one->fragile};
+    free(job.found);
     return all;
 }
 
-static step start_step(const cz_rigid *rigid, const cz_island *island, double duration) {
-    const bool large = island->link_count >= HEAP_LINKS;
-    double travel = 0;
-    for (int i = 0; large && i < island->solver.body_count; i++) {
-        const cz_body *body = &rigid->bodies.data[island->bodies[i]];
-        travel += cz_length(body->motion.velocity) * duration / body->thickness;
-    }
-    const bool smash = travel > island->solver.body_count;
-    return (step){.rigid = rigid,
-                  .island = island,
-                  .solver = &island->solver,
-                  .duration = duration,
-                  .gravity = rigid->gravity,
-                  .unit_speed = rigid->gravity * CZ_CONTACT_STEP,
-                  .heap = large && !smash,
-                  .smash = smash};
+static findings for_each_link(const step *s, visitor *visit) {
+    return run_pass((pass){s, visit, true, NULL}, s->island->link_count);
+}
+
+static findings for_each_body(const step *s, visitor *visit) {
+    return run_pass((pass){s, visit, false, NULL}, s->solver->body_count);
 }
 
 static cz_body *body_at(const step *s, int index) {
     return cz_mover(s->rigid, s->island->bodies[index]);
+}
+
+static void add_travel(const step *s, int index, findings *found) {
+    const cz_body *body = &s->rigid->bodies.data[s->island->bodies[index]];
+    found->sum += cz_length(body->motion.velocity) * s->duration / body->thickness;
+}
+
+static step start_step(const cz_rigid *rigid, const cz_island *island, double duration) {
+    step s = {.rigid = rigid,
+              .island = island,
+              .solver = &island->solver,
+              .duration = duration,
+              .gravity = rigid->gravity,
+              .unit_speed = rigid->gravity * CZ_CONTACT_STEP};
+    if (island->link_count >= HEAP_LINKS) {
+        s.smash = for_each_body(&s, add_travel).sum > island->solver.body_count;
+        s.heap = !s.smash;
+    }
+    return s;
 }
 
 // Returns 1 if a is about to press down on b, -1 if b on a, and else 0.
@@ -141,53 +153,59 @@ static bool is_resting(const step *s, const cz_body *body) {
     return body->supported && cz_fastest_point(body) < LEAST_BOUNCE_SPEED * s->unit_speed;
 }
 
+static void take_own_mass(const step *s, int index, findings *found) {
+    (void)found;
+    s->solver->bodies[index].mass = body_at(s, index)->given.mass;
+    s->solver->bodies[index].resting = is_resting(s, body_at(s, index));
+}
+
 // A chip that rests under a large shard only passes its force on, and its own inertia hardly
 // matters, but the ratio of their masses is what stalls the solver. So the chip gets more inertia
 // (not weight), which cannot add energy as long as it starts at rest.
 static void add_ballast(const step *s) {
-    for (int i = 0; i < s->solver->body_count; i++)
-        body_at(s, i)->ballast = body_at(s, i)->given.mass;
+    for_each_body(s, take_own_mass);
     bool changed = s->solver->body_count > 1;
     while (changed) {
         changed = false;
         for (int i = 0; i < s->island->link_count; i++) {
-            const cz_link *link = s->island->links[i];
-            cz_body *a = cz_mover(s->rigid, link->pair->a), *b = cz_mover(s->rigid, link->pair->b);
-            cz_body *light = a->ballast < b->ballast ? a : b;
-            const double wanted = cz_max(a->ballast, b->ballast) / LARGEST_MASS_RATIO;
-            if (cz_body_is_held(a) || cz_body_is_held(b) || light->ballast >= wanted ||
-                !is_resting(s, light) || pressing_side(s, link) != (light == b ? 1 : -1))
+            cz_solver_body *a = s->solver->patches[i].a, *b = s->solver->patches[i].b,
+                           *light = a->mass < b->mass ? a : b;
+            const double wanted = cz_max(a->mass, b->mass) / LARGEST_MASS_RATIO;
+            if (light->mass >= wanted || !light->resting ||
+                pressing_side(s, s->island->links[i]) != (light == b ? 1 : -1))
                 continue;
-            light->ballast = wanted;
+            light->mass = wanted;
             changed = true;
         }
     }
 }
 
-static void load_bodies(const step *s, cz_vec3 velocity_gain) {
-    for (int i = 0; i < s->solver->body_count; i++) {
-        const cz_body *body = body_at(s, i);
-        const double share = body->given.mass / body->ballast;
-        const cz_twist free = {cz_add_scaled(body->motion.velocity, velocity_gain, share),
-                               body->motion.spin};
-        s->solver->bodies[i] = (cz_solver_body){
-            .velocity = free,
-            .inverse_mass = 1 / body->ballast,
-            .inverse_inertia =
-                cz_body_world_tensor(body, cz_mat3_scale(body->inverse_inertia, share)),
-            .mass = body->ballast,
-            .inertia = cz_body_world_tensor(body, cz_mat3_scale(body->given.inertia, 1 / share)),
-            .free = free,
-            .position = body->motion.position,
-            .radius = body->radius};
-    }
+// It keeps its ballast.
+static void load_body(const step *s, int index, findings *found) {
+    (void)found;
+    const cz_body *body = body_at(s, index);
+    const double mass = s->solver->bodies[index].mass, share = body->given.mass / mass;
+    const cz_twist free = {cz_add_scaled(body->motion.velocity, s->gain, share), body->motion.spin};
+    s->solver->bodies[index] = (cz_solver_body){
+        .velocity = free,
+        .inverse_mass = 1 / mass,
+        .inverse_inertia = cz_body_world_tensor(body, cz_mat3_scale(body->inverse_inertia, share)),
+        .mass = mass,
+        .inertia = cz_body_world_tensor(body, cz_mat3_scale(body->given.inertia, 1 / share)),
+        .free = free,
+        .position = body->motion.position,
+        .radius = body->radius};
 }
 
-static void store_velocities(const step *s) {
-    for (int i = 0; i < s->solver->body_count; i++) {
-        const cz_twist *velocity = &s->solver->bodies[i].velocity;
-        cz_body_set_velocity(body_at(s, i), velocity->linear, velocity->angular);
-    }
+static void load_bodies(step s, cz_vec3 gain) {
+    s.gain = gain;
+    for_each_body(&s, load_body);
+}
+
+static void store_velocity(const step *s, int index, findings *found) {
+    (void)found;
+    const cz_twist *velocity = &s->solver->bodies[index].velocity;
+    cz_body_set_velocity(body_at(s, index), velocity->linear, velocity->angular);
 }
 
 // The floor takes the other body's value.
@@ -330,21 +348,19 @@ static void record_forces(const step *s, int index, findings *found) {
         cz_wear_pair(s->rigid, pair);
 }
 
-// Returns the work that gravity did.
-static double move_bodies(const step *s) {
+// Adds up the work that gravity does.
+static void move_body(const step *s, int index, findings *found) {
     const cz_rigid_settings *settings = &s->rigid->settings;
     // With nothing to stand on, the island as a whole is in free flight and keeps to its parabola.
     const double lag = s->supported || settings->integrator == CZ_EULER ? 0 : s->duration / 2;
-    double work = 0;
-    for (int i = 0; i < s->solver->body_count; i++) {
-        cz_body *body = body_at(s, i);
-        const cz_vec3 shift =
-            cz_scale(cz_add_scaled(body->motion.velocity, settings->gravity, -lag), s->duration);
-        body->motion.position = cz_add(body->motion.position, shift);
-        cz_body_tumble(body, CZ_VERLET, s->duration);
-        work += body->given.mass * cz_dot(settings->gravity, shift);
-    }
-    return work;
+    cz_body *body = body_at(s, index);
+    store_velocity(s, index, found);
+    const cz_vec3 shift =
+        cz_scale(cz_add_scaled(body->motion.velocity, settings->gravity, -lag), s->duration);
+    body->motion.position = cz_add(body->motion.position, shift);
+    cz_body_tumble(body, CZ_VERLET, s->duration);
+    found->sum += body->given.mass * cz_dot(settings->gravity, shift);
+    s->solver->bodies[index].free = (cz_twist){0}; // for the push
 }
 
 static double allowed_overlap(const step *s, const cz_pair *pair) {
@@ -374,10 +390,15 @@ static void prepare_to_push(const step *s, int index, findings *found) {
     }
 }
 
+static void displace_body(const step *s, int index, findings *found) {
+    (void)found;
+    const cz_twist *push = &s->solver->bodies[index].velocity;
+    cz_body_displace(body_at(s, index), cz_scale(push->linear, s->duration),
+                     cz_scale(push->angular, s->duration));
+}
+
 // Split impulses: a second solve, whose velocities move the bodies and are then forgotten.
 static void push_apart(const step *s) {
-    for (int i = 0; i < s->solver->body_count; i++)
-        s->solver->bodies[i].free = (cz_twist){0};
     const double deepest = for_each_link(s, prepare_to_push).largest;
     if (deepest == 0)
         return;
@@ -385,11 +406,7 @@ static void push_apart(const step *s) {
     cz_solver_solve(s->solver, (cz_solver_effort){push_rate(s) * deepest / 10,
                                                   s->heap ? HEAP_PUSH_SPEED * s->unit_speed : 0,
                                                   MOST_PUSH_SWEEPS});
-    for (int i = 0; i < s->solver->body_count; i++) {
-        const cz_twist *push = &s->solver->bodies[i].velocity;
-        cz_body_displace(body_at(s, i), cz_scale(push->linear, s->duration),
-                         cz_scale(push->angular, s->duration));
-    }
+    for_each_body(s, displace_body);
 }
 
 // In a heap, only the bodies that bounce and their neighbours take part. The next step passes it
@@ -416,12 +433,16 @@ static void prepare_to_bounce(const step *s, int index, findings *found) {
     }
 }
 
+static void carry_members(const step *s, int index, findings *found) {
+    (void)found;
+    cz_carry_members(s->rigid, body_at(s, index));
+}
+
 // Newton's restitution, at the new positions. With friction or several contacts it can create
 // energy, so the island is held to the kinetic energy that it would have without any impact.
 static void bounce(const step *s, double fastest, double energy_limit) {
-    for (int i = 0; i < s->solver->body_count; i++)
-        cz_carry_members(s->rigid, body_at(s, i));
-    load_bodies(s, cz_v3(0, 0, 0));
+    for_each_body(s, carry_members);
+    load_bodies(*s, cz_v3(0, 0, 0));
     cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_SPARE);
     for (int i = 0; i < s->island->link_count; i++) {
         cz_solver_body *ends[2] = {s->solver->patches[i].a, s->solver->patches[i].b};
@@ -434,16 +455,17 @@ static void bounce(const step *s, double fastest, double energy_limit) {
     cz_solver_solve(s->solver, effort_for(s, tolerance_for(s, fastest), true));
     if (!s->driven)
         cz_solver_limit_energy(s->solver, spare_energy);
-    store_velocities(s);
+    for_each_body(s, store_velocity);
 }
 
-static double kinetic_energy(const step *s) {
-    double sum = 0;
-    for (int i = 0; i < s->solver->body_count; i++) {
-        const cz_body *body = body_at(s, i);
-        sum += cz_body_energy(body->given.mass, body->given.inertia, &body->motion);
-    }
-    return sum;
+static void add_energy(const step *s, int index, findings *found) {
+    const cz_body *body = body_at(s, index);
+    found->sum += cz_body_energy(body->given.mass, body->given.inertia, &body->motion);
+}
+
+static void lift_body(const step *s, int index, findings *found) {
+    (void)found;
+    cz_lift_mover(s->rigid, s->island->bodies[index]);
 }
 
 // Finds the speed of the fastest impact, and whether a fragile body is there to feel it.
@@ -495,7 +517,7 @@ void cz_island_solve_impacts(const cz_rigid *rigid, cz_island *island, double du
     if (!found.fragile || found.largest == 0)
         return;
     add_ballast(&s);
-    load_bodies(&s, cz_v3(0, 0, 0));
+    load_bodies(s, cz_v3(0, 0, 0));
     cz_load_ties(rigid, island, duration, CZ_TIES_AFRESH);
     for_each_link(&s, prepare_to_stop_dead);
     island->loaded = true;
@@ -520,21 +542,19 @@ void cz_island_solve_impacts(const cz_rigid *rigid, cz_island *island, double du
 
 void cz_island_step(const cz_rigid *rigid, cz_island *island, double duration) {
     step s = start_step(rigid, island, duration);
-    const double energy = kinetic_energy(&s);
+    const double energy = for_each_body(&s, add_energy).sum;
     if (!island->loaded)
         add_ballast(&s);
-    load_bodies(&s, cz_scale(rigid->settings.gravity, duration));
+    load_bodies(s, cz_scale(rigid->settings.gravity, duration));
     cz_solver_divide(s.solver);
     solve_contacts(&s);
     const findings arrivals = for_each_link(&s, record_forces);
     s.supported = cz_record_ties(island, duration) || arrivals.supported;
-    store_velocities(&s);
-    const double work = move_bodies(&s);
+    const double work = for_each_body(&s, move_body).sum;
     push_apart(&s);
     if (arrivals.largest > 0)
         bounce(&s, arrivals.largest, energy + work);
     cz_settle_island(rigid, island, s.supported, s.driven, duration);
-    for (int i = 0; i < s.solver->body_count; i++)
-        cz_lift_mover(rigid, island->bodies[i]);
+    for_each_body(&s, lift_body);
     cz_stretch_ties(rigid, island);
 }

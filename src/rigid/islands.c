@@ -9,11 +9,19 @@
 #define SHARES_A_THREAD 4
 #define LARGE_ISLAND 1000 // patches
 
+// A link with contacts, or a tie.
+typedef struct join {
+    int index;    // of its active pair, or of the tie
+    int contacts; // 0 for a tie
+    int ends[2];  // their leaders
+    bool held[2];
+} join;
+
 // Those of the planned step.
 typedef struct cz_islands {
-    CZ_ARRAY(cz_link) links;
+    CZ_ARRAY(cz_link) links; // by active pair
     CZ_ARRAY(cz_link *) sorted_links;
-    cz_int_array ties; // the active ones
+    CZ_ARRAY(join) joins; // by patch
     CZ_ARRAY(cz_tie_link) sorted_ties;
     CZ_ARRAY(cz_solver_body) bodies;  // the movable ones by island, and then those that are held
     CZ_ARRAY(cz_solver_room *) rooms; // one for each share of the islands
@@ -32,7 +40,7 @@ cz_islands *cz_islands_create(void) {
 void cz_islands_destroy(cz_islands *all) {
     cz_array_free(&all->links);
     cz_array_free(&all->sorted_links);
-    cz_array_free(&all->ties);
+    cz_array_free(&all->joins);
     cz_array_free(&all->sorted_ties);
     cz_array_free(&all->bodies);
     for (int i = 0; i < all->rooms.count; i++)
@@ -48,20 +56,26 @@ void cz_islands_destroy(cz_islands *all) {
     free(all);
 }
 
-// Returns the number of contacts.
-static int make_links(const cz_rigid *rigid, cz_islands *all, double duration) {
-    int total = 0;
-    cz_reserve(&all->links, rigid->active.count);
-    all->links.count = 0;
-    for (int i = 0; i < rigid->active.count; i++) {
-        cz_prefetch_touches(
-            rigid->active.data[cz_min_int(i + CZ_PREFETCHED, rigid->active.count - 1)]);
-        cz_link *link = &all->links.data[all->links.count];
+static join join_of(const cz_rigid *rigid, int index, int contacts, int a, int b) {
+    return (join){
+        index,
+        contacts,
+        {cz_leader(rigid, a), cz_leader(rigid, b)},
+        {cz_body_is_held(&rigid->bodies.data[a]), cz_body_is_held(&rigid->bodies.data[b])}};
+}
+
+static cz_items make_links(void *context, int begin, int end) {
+    const cz_stepping *job = context;
+    const cz_rigid *rigid = job->rigid;
+    cz_items joins = {cz_new(join, end - begin), 0};
+    for (int i = begin; i < end; i++) {
+        cz_prefetch_touches(rigid->active.data[cz_min_int(i + CZ_PREFETCHED, end - 1)]);
+        cz_link *link = &rigid->islands->links.data[i];
         cz_pair *pair = link->pair = rigid->active.data[i];
         const cz_body *a = cz_mover(rigid, pair->a), *b = cz_mover(rigid, pair->b);
         const bool idle = (cz_body_sleeps(a) && !a->dozing) || (cz_body_sleeps(b) && !b->dozing) ||
                           (cz_body_is_held(a) && cz_body_is_held(b));
-        const double reach = idle ? -INFINITY : cz_pair_reach(rigid, pair, duration);
+        const double reach = idle ? -INFINITY : cz_pair_reach(rigid, pair, job->duration);
         link->count = 0;
         link->impulse = 0;
         link->source = NULL;
@@ -70,43 +84,41 @@ static int make_links(const cz_rigid *rigid, cz_islands *all, double duration) {
                 link->contacts[link->count++] = k;
             else
                 pair->forces[k] = cz_v3(0, 0, 0);
-        all->links.count += link->count > 0;
-        total += link->count;
+        if (link->count > 0)
+            ((join *)joins.data)[joins.count++] = join_of(rigid, i, link->count, pair->a, pair->b);
     }
-    return total;
-}
-
-static void list_ties(const cz_rigid *rigid, cz_islands *all) {
-    all->ties.count = 0;
-    for (int i = 0; i < rigid->ties.count; i++)
-        if (cz_tie_is_active(rigid, &rigid->ties.data[i]))
-            cz_push(&all->ties, i);
+    return joins;
 }
 
 // The links come first, and then the ties.
-static void bodies_of_patch(const cz_rigid *rigid, int patch, int ends[2]) {
-    const cz_islands *all = rigid->islands;
-    for (int k = 0; k < 2; k++)
-        ends[k] = patch >= all->links.count
-                      ? rigid->ties.data[all->ties.data[patch - all->links.count]].ids[k] - CZ_FLOOR
-                  : k ? all->links.data[patch].pair->b
-                      : all->links.data[patch].pair->a;
+static void list_joins(cz_rigid *rigid, cz_islands *all, double duration) {
+    cz_reserve(&all->links, rigid->active.count);
+    cz_stepping job = {rigid, duration};
+    cz_parallel_fill(&all->joins, rigid->active.count, CZ_LIGHT_RANGE, make_links, &job);
+    for (int i = 0; i < rigid->ties.count; i++) {
+        const cz_tie *tie = &rigid->ties.data[i];
+        if (cz_tie_is_active(rigid, tie))
+            cz_push(&all->joins,
+                    join_of(rigid, i, 0, tie->ids[0] - CZ_FLOOR, tie->ids[1] - CZ_FLOOR));
+    }
+    all->contact_count = 0;
+    for (int i = 0; i < all->joins.count; i++)
+        all->contact_count += cz_max_int(all->joins.data[i].contacts, 1);
 }
 
 // Labels each linked body and each patch with its island, others with -1, and returns how many.
 static int label_islands(const cz_rigid *rigid, cz_islands *all) {
-    const cz_body *bodies = rigid->bodies.data;
-    const int patch_count = all->links.count + all->ties.count;
+    const int patch_count = all->joins.count;
     cz_sets sets = cz_sets_create(rigid->bodies.count);
     int *of_body = cz_reserve(&all->island_of_body, rigid->bodies.count);
     int *of_patch = cz_reserve(&all->island_of_patch, patch_count);
     for (int i = 0; i < rigid->bodies.count; i++)
         of_body[i] = -1;
-    for (int i = 0, ends[2]; i < patch_count; i++) {
-        bodies_of_patch(rigid, i, ends);
-        of_patch[i] = cz_leader(rigid, ends[cz_body_is_held(&bodies[ends[0]])]);
-        if (!cz_body_is_held(&bodies[ends[0]]) && !cz_body_is_held(&bodies[ends[1]]))
-            cz_sets_join(&sets, of_patch[i], cz_leader(rigid, ends[1]));
+    for (int i = 0; i < patch_count; i++) {
+        const join *one = &all->joins.data[i];
+        of_patch[i] = one->ends[one->held[0]];
+        if (!one->held[0] && !one->held[1])
+            cz_sets_join(&sets, one->ends[0], one->ends[1]);
     }
     int count = 0;
     for (int i = 0; i < patch_count; i++) {
@@ -124,7 +136,7 @@ static int label_islands(const cz_rigid *rigid, cz_islands *all) {
 // A body that is held gets its place when it is first asked for.
 static cz_solver_body *solver_body(const cz_rigid *rigid, int body) {
     cz_islands *all = rigid->islands;
-    int *slot = &all->slot_of_body.data[cz_leader(rigid, body)];
+    int *slot = &all->slot_of_body.data[body];
     if (*slot < 0) {
         const cz_motion *motion = &cz_mover(rigid, body)->motion;
         const cz_twist velocity = {motion->velocity, motion->spin};
@@ -139,15 +151,12 @@ static cz_solver_body *solver_body(const cz_rigid *rigid, int body) {
 static int add_patch(const cz_rigid *rigid, cz_island *island, int patch,
                      cz_solver_contact *contacts) {
     const cz_islands *all = rigid->islands;
-    int count = 1, ends[2];
-    if (patch < all->links.count) {
-        cz_link *link = island->links[island->link_count++] = &all->links.data[patch];
-        count = link->count;
-    } else {
-        cz_tie_link *link = &island->ties[island->tie_count++];
-        link->tie = &rigid->ties.data[all->ties.data[patch - all->links.count]];
-    }
-    bodies_of_patch(rigid, patch, ends);
+    const join *one = &all->joins.data[patch];
+    const int count = cz_max_int(one->contacts, 1), *ends = one->ends;
+    if (one->contacts > 0)
+        island->links[island->link_count++] = &all->links.data[one->index];
+    else
+        island->ties[island->tie_count++].tie = &rigid->ties.data[one->index];
     island->solver.patches[island->solver.patch_count++] =
         (cz_solver_patch){.a = solver_body(rigid, ends[0]),
                           .b = solver_body(rigid, ends[1]),
@@ -158,14 +167,14 @@ static int add_patch(const cz_rigid *rigid, cz_island *island, int patch,
 
 static void lay_out(const cz_rigid *rigid, cz_islands *all, const cz_groups *members, int count,
                     int contact_count) {
-    const int patch_count = all->links.count + all->ties.count;
+    const int patch_count = all->joins.count;
     cz_groups sorted = cz_groups_create(all->island_of_patch.data, patch_count, 1, count);
     cz_solver_body *bodies = cz_reserve(&all->bodies, rigid->bodies.count);
     all->bodies.count = members->start[count];
     cz_solver_patch *patches = cz_reserve(&all->patches, patch_count);
     cz_solver_contact *contacts = cz_reserve(&all->contacts, contact_count);
-    cz_link **links = cz_reserve(&all->sorted_links, all->links.count);
-    cz_tie_link *ties = cz_reserve(&all->sorted_ties, all->ties.count);
+    cz_link **links = cz_reserve(&all->sorted_links, patch_count);
+    cz_tie_link *ties = cz_reserve(&all->sorted_ties, rigid->ties.count);
     cz_reserve(&all->slot_of_body, rigid->bodies.count);
     for (int i = 0; i < rigid->bodies.count; i++)
         all->slot_of_body.data[i] = -1;
@@ -190,8 +199,7 @@ static void lay_out(const cz_rigid *rigid, cz_islands *all, const cz_groups *mem
 
 void cz_find_islands(cz_rigid *rigid, double duration) {
     cz_islands *all = rigid->islands;
-    list_ties(rigid, all);
-    all->contact_count = make_links(rigid, all, duration) + all->ties.count;
+    list_joins(rigid, all, duration);
     const int count = label_islands(rigid, all);
     cz_groups_free(&all->members);
     all->members = cz_groups_create(all->island_of_body.data, rigid->bodies.count, 1, count);
@@ -235,24 +243,30 @@ static void work_on_islands(island_job job) {
             work_in_room(&job, &all->islands.data[i], 0);
 }
 
-const cz_link *cz_solve_impacts(cz_rigid *rigid, double duration, int *count) {
+const cz_link *cz_solve_impacts(cz_rigid *rigid, double duration) {
     work_on_islands((island_job){rigid, duration, cz_island_solve_impacts});
-    *count = rigid->islands->links.count;
     return rigid->islands->links.data;
 }
 
-void cz_step_islands(cz_rigid *rigid, double duration) {
-    const cz_islands *all = rigid->islands;
-    work_on_islands((island_job){rigid, duration, cz_island_step});
-    for (int i = 0; i < rigid->present.count; i++) {
-        const int index = rigid->present.data[i];
-        cz_body *body = cz_mover(rigid, index);
-        rigid->bodies.data[index].newborn = false;
-        if (body->moving && all->island_of_body.data[index] < 0 &&
-            cz_leader(rigid, index) == index && !(body->fixed && body->compound)) {
+// Those that are in no island.
+static void fly_bodies(void *context, int begin, int end) {
+    const cz_stepping *job = context;
+    const cz_rigid *rigid = job->rigid;
+    for (const int *index = rigid->present.data + begin; index < rigid->present.data + end;
+         index++) {
+        cz_body *body = cz_mover(rigid, *index);
+        rigid->bodies.data[*index].newborn = false;
+        if (cz_leader(rigid, *index) == *index && body->moving &&
+            rigid->islands->island_of_body.data[*index] < 0 && !(body->fixed && body->compound)) {
             body->supported = false;
-            cz_body_fly(body, &rigid->settings, duration);
-            cz_lift_mover(rigid, index);
+            cz_body_fly(body, &rigid->settings, job->duration);
+            cz_lift_mover(rigid, *index);
         }
     }
+}
+
+void cz_step_islands(cz_rigid *rigid, double duration) {
+    work_on_islands((island_job){rigid, duration, cz_island_step});
+    cz_parallel_for(rigid->present.count, CZ_LIGHT_RANGE, fly_bodies,
+                    &(cz_stepping){rigid, duration});
 }

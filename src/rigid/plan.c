@@ -25,11 +25,22 @@ static double step_limit_of(const cz_rigid *rigid, const cz_pair *pair) {
                                  cz_contact_step(rigid, pair)));
 }
 
+static cz_items limit_range(void *context, int begin, int end) {
+    const cz_rigid *rigid = context;
+    double *limit = cz_duplicate(&rigid->foresight, 1, sizeof *limit);
+    for (int i = begin; i < end; i++)
+        *limit = cz_min(step_limit_of(rigid, rigid->active.data[i]), *limit);
+    return (cz_items){limit, 1};
+}
+
 // An even part of `longest`, so that no sliver of a step is left over.
-static double choose_step(const cz_rigid *rigid, double longest) {
+static double choose_step(cz_rigid *rigid, double longest) {
+    cz_double_array limits = {0};
+    cz_parallel_fill(&limits, rigid->active.count, CZ_LIGHT_RANGE, limit_range, rigid);
     double limit = rigid->foresight;
-    for (int i = 0; i < rigid->active.count; i++)
-        limit = cz_min(step_limit_of(rigid, rigid->active.data[i]), limit);
+    for (int i = 0; i < limits.count; i++)
+        limit = cz_min(limits.data[i], limit);
+    cz_array_free(&limits);
     limit = cz_max(limit, SHORTEST_STEP_SHARE * rigid->foresight);
     const double rounding = 1e-9;
     return limit >= longest ? longest : longest / ceil(longest / limit - rounding);
@@ -52,15 +63,24 @@ void cz_measure_touches(const cz_rigid *rigid, cz_pair *pair) {
     }
 }
 
-static void note_kicks(cz_rigid *rigid, const cz_pair *pair, double duration) {
-    cz_body *a = cz_mover(rigid, pair->a), *b = cz_mover(rigid, pair->b);
-    for (int k = 0; k < pair->manifold.count; k++) {
-        const cz_rigid_contact *touch = &pair->touches[k];
-        if (touch->gap >= touch->closing_speed * duration)
-            continue;
-        a->kick = a->fixed ? 0 : cz_max(a->kick, touch->closing_speed);
-        b->kick = b->fixed ? 0 : cz_max(b->kick, touch->closing_speed);
-    }
+// Threads may do this in any order.
+static void raise_kick(cz_body *body, double speed) {
+    double known;
+    __atomic_load(&body->kick, &known, __ATOMIC_RELAXED);
+    while (!body->fixed && known < speed &&
+           !__atomic_compare_exchange(&body->kick, &known, &speed, true, __ATOMIC_RELAXED,
+                                      __ATOMIC_RELAXED))
+        continue;
+}
+
+static void note_kicks(const cz_stepping *job, const cz_pair *pair) {
+    double fastest = 0;
+    for (const cz_rigid_contact *touch = pair->touches;
+         touch < pair->touches + pair->manifold.count; touch++)
+        if (touch->gap < touch->closing_speed * job->duration)
+            fastest = cz_max(fastest, touch->closing_speed);
+    raise_kick(cz_mover(job->rigid, pair->a), fastest);
+    raise_kick(cz_mover(job->rigid, pair->b), fastest);
 }
 
 // The speed that the pair may gain from the impacts of this step.
@@ -73,64 +93,63 @@ double cz_pair_reach(const cz_rigid *rigid, const cz_pair *pair, double duration
            rigid->gravity * cz_square(cz_contact_step(rigid, pair)) + SKIN * pair->thickness;
 }
 
-typedef struct measuring {
-    cz_rigid *rigid;
-    double duration;
-} measuring;
-
-static void measure_close_pairs(void *context, int begin, int end) {
-    const cz_rigid *rigid = context;
+// Lists the pairs on planes, and measures the others.
+static cz_items measure_close_pairs(void *context, int begin, int end) {
+    const cz_stepping *job = context;
+    cz_pair *const *pairs = job->rigid->active.data;
+    cz_pair_array planes = {0};
     for (int i = begin; i < end; i++) {
-        cz_prefetch_contacts(rigid->active.data[cz_min_int(i + CZ_PREFETCHED, end - 1)]);
-        if (rigid->active.data[i]->regime != CZ_ON_PLANE)
-            cz_measure_touches(rigid, rigid->active.data[i]);
+        cz_prefetch_contacts(pairs[cz_min_int(i + CZ_PREFETCHED, end - 1)]);
+        if (pairs[i]->regime == CZ_ON_PLANE) {
+            cz_push(&planes, pairs[i]);
+            continue;
+        }
+        cz_measure_touches(job->rigid, pairs[i]);
+        note_kicks(job, pairs[i]);
+    }
+    return (cz_items){planes.data, planes.count};
+}
+
+typedef struct plane_job {
+    cz_stepping step;
+    cz_pair *const *pairs;
+} plane_job;
+
+static void search_planes(void *context, int begin, int end) {
+    const plane_job *job = context;
+    const cz_rigid *rigid = job->step.rigid;
+    for (cz_pair *const *pair = job->pairs + begin; pair < job->pairs + end; pair++) {
+        cz_search_plane(rigid, *pair,
+                        cz_pair_reach(rigid, *pair, job->step.duration) +
+                            KNOCK_FACTOR * (*pair)->speed * job->step.duration,
+                        &rigid->scratches.data[begin / CZ_PAIRS_A_RANGE]);
+        cz_measure_touches(rigid, *pair);
     }
 }
 
-static void measure_plane_pair(const measuring *job, int index) {
-    const cz_rigid *rigid = job->rigid;
-    cz_pair *pair = rigid->active.data[index];
-    cz_search_plane(rigid, pair,
-                    cz_pair_reach(rigid, pair, job->duration) +
-                        KNOCK_FACTOR * pair->speed * job->duration,
-                    &rigid->scratches.data[index / CZ_PAIRS_A_RANGE]);
-    cz_measure_touches(rigid, pair);
+static void note_plane_kicks(void *context, int begin, int end) {
+    const plane_job *job = context;
+    for (int i = begin; i < end; i++)
+        note_kicks(&job->step, job->pairs[i]);
 }
 
-static void measure_floor_pairs(void *context, int begin, int end) {
-    for (int i = begin; i < end; i++)
-        measure_plane_pair(context, i);
+static void measure_planes(plane_job job, int count) {
+    cz_parallel_for(count, CZ_PAIRS_A_RANGE, search_planes, &job);
+    cz_parallel_for(count, CZ_LIGHT_RANGE, note_plane_kicks, &job);
 }
 
 // Planes come last, as their search needs to know who is about to be knocked down on them. The
-// floor's pairs lead the list, and cannot knock each other.
-static void measure_pairs(cz_rigid *rigid, double duration) {
-    cz_pair *const *pairs = rigid->active.data;
-    const int count = rigid->active.count;
-    for (int i = 0; i < rigid->present.count; i++)
-        cz_mover(rigid, rigid->present.data[i])->kick = 0;
-    cz_parallel_for(count, 8 * CZ_PAIRS_A_RANGE, measure_close_pairs, rigid);
+// floor's pairs lead their list.
+static void measure_pairs(cz_stepping job) {
+    cz_pair_array planes = {0};
+    cz_parallel_fill(&planes, job.rigid->active.count, CZ_LIGHT_RANGE, measure_close_pairs, &job);
     int on_floor = 0;
-    for (int i = 0; i < count; i++) {
-        cz_prefetch_touches(pairs[cz_min_int(i + CZ_PREFETCHED, count - 1)]);
-        on_floor += pairs[i]->b == CZ_FLOOR_INDEX;
-        if (pairs[i]->regime != CZ_ON_PLANE)
-            note_kicks(rigid, pairs[i], duration);
-    }
-    measuring job = {rigid, duration};
-    cz_parallel_for(on_floor, CZ_PAIRS_A_RANGE, measure_floor_pairs, &job);
-    for (int i = 0; i < count; i++) {
-        if (pairs[i]->regime != CZ_ON_PLANE)
-            continue;
-        if (i >= on_floor)
-            measure_plane_pair(&job, i);
-        note_kicks(rigid, pairs[i], duration);
-    }
-    int kept = 0;
-    for (int i = 0; i < rigid->active.count; i++)
-        if (rigid->active.data[i]->manifold.count > 0)
-            rigid->active.data[kept++] = rigid->active.data[i];
-    rigid->active.count = kept;
+    while (on_floor < planes.count && planes.data[on_floor]->b == CZ_FLOOR_INDEX)
+        on_floor++;
+    measure_planes((plane_job){job, planes.data}, on_floor);
+    if (planes.count > on_floor)
+        measure_planes((plane_job){job, planes.data + on_floor}, planes.count - on_floor);
+    cz_array_free(&planes);
 }
 
 // Stricter than the reach that joins bodies in an island, or two neighbours could go on waking each
@@ -146,20 +165,30 @@ static bool is_about_to_close(const cz_rigid *rigid, const cz_pair *pair, double
     return false;
 }
 
-// Returns whether it woke any.
-static bool wake_touched(cz_rigid *rigid, double duration) {
-    bool woke = false;
-    for (int i = 0; i < rigid->active.count; i++) {
+static cz_items list_touched(void *context, int begin, int end) {
+    const cz_stepping *job = context;
+    const cz_rigid *rigid = job->rigid;
+    cz_int_array sleepers = {0};
+    for (int i = begin; i < end; i++) {
         const cz_pair *pair = rigid->active.data[i];
         const int other = rigid->bodies.data[pair->a].moving ? pair->b : pair->a;
         if (cz_body_sleeps(&rigid->bodies.data[other]) &&
             (!cz_mover(rigid, other)->dozing ||
              cz_is_restless(cz_mover(rigid, pair->a + pair->b - other), rigid->gravity)) &&
-            is_about_to_close(rigid, pair, duration)) {
-            cz_wake(rigid, other);
-            woke = true;
-        }
+            is_about_to_close(rigid, pair, job->duration))
+            cz_push(&sleepers, other);
     }
+    return (cz_items){sleepers.data, sleepers.count};
+}
+
+// Returns whether it woke any.
+static bool wake_touched(cz_stepping job) {
+    cz_int_array sleepers = {0};
+    cz_parallel_fill(&sleepers, job.rigid->active.count, CZ_LIGHT_RANGE, list_touched, &job);
+    for (int i = 0; i < sleepers.count; i++)
+        cz_wake(job.rigid, sleepers.data[i]);
+    const bool woke = sleepers.count > 0;
+    cz_array_free(&sleepers);
     return woke;
 }
 
@@ -172,7 +201,7 @@ double cz_plan_contacts(cz_rigid *rigid, double longest) {
         cz_update_pairs(rigid);
         cz_search_pairs(rigid);
         duration = choose_step(rigid, longest);
-        measure_pairs(rigid, duration);
-    } while (wake_touched(rigid, duration));
+        measure_pairs((cz_stepping){rigid, duration});
+    } while (wake_touched((cz_stepping){rigid, duration}));
     return duration;
 }

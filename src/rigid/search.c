@@ -31,8 +31,6 @@
 // A flat face is looked for on a partner this many times as large, within as many radii.
 #define FLAT_RADII 4
 
-enum { LISTED_PAIRS = 512 }; // by a thread at a time
-
 // Between rest coordinates.
 static cz_pose shape_pose(const cz_body *a, const cz_body *b) {
     const cz_pose centres = cz_relative_pose(a, b);
@@ -288,10 +286,13 @@ static void search_range(void *context, int begin, int end) {
     }
 }
 
-static void read_odometers(cz_rigid *rigid) {
-    cz_resize(&rigid->outlooks, rigid->bodies.count);
-    for (const int *index = rigid->present.data; index < rigid->present.data + rigid->present.count;
+// Kicks are found anew in each plan.
+static void read_odometers(void *context, int begin, int end) {
+    const cz_rigid *rigid = context;
+    for (const int *index = rigid->present.data + begin; index < rigid->present.data + end;
          index++) {
+        if (cz_leader(rigid, *index) == *index)
+            cz_mover(rigid, *index)->kick = 0;
         cz_body *body = &rigid->bodies.data[*index];
         const cz_pose now = {body->motion.rotation, body->motion.position};
         body->odometer += cz_pose_drift(now, body->metered_at, body->radius);
@@ -329,7 +330,7 @@ static bool follow_pair(const cz_rigid *rigid, cz_pair_entry *entry) {
 static cz_items list_active_pairs(void *context, int begin, int end) {
     const cz_rigid *rigid = context;
     cz_pair_entry *entries = rigid->pairs.data;
-    int near[LISTED_PAIRS] = {0}, count = 0;
+    int near[CZ_LIGHT_RANGE] = {0}, count = 0;
     for (int i = begin; i < end; i++) {
         near[count] = i;
         count += may_touch(rigid, &entries[i]);
@@ -345,8 +346,9 @@ static cz_items list_active_pairs(void *context, int begin, int end) {
 }
 
 void cz_search_pairs(cz_rigid *rigid) {
-    read_odometers(rigid);
-    cz_parallel_fill(&rigid->active, rigid->pairs.count, LISTED_PAIRS, list_active_pairs, rigid);
+    cz_resize(&rigid->outlooks, rigid->bodies.count);
+    cz_parallel_for(rigid->present.count, CZ_LIGHT_RANGE, read_odometers, rigid);
+    cz_parallel_fill(&rigid->active, rigid->pairs.count, CZ_LIGHT_RANGE, list_active_pairs, rigid);
     const int ranges = rigid->active.count / CZ_PAIRS_A_RANGE + 1;
     if (rigid->scratches.count < ranges)
         cz_resize(&rigid->scratches, ranges);

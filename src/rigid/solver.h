@@ -17,7 +17,7 @@ typedef struct cz_solver_body {
     cz_mat3 inertia;
     cz_vec3 position;
     double radius;
-    bool struck; // the caller's
+    bool struck, resting; // the caller's
 } cz_solver_body;
 
 typedef struct cz_solver_contact {

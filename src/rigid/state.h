@@ -14,8 +14,9 @@
 // A body's index is its id less CZ_FLOOR, which makes the floor body 0.
 #define CZ_FLOOR_INDEX 0
 
-// Threads take the active pairs in ranges of this many.
+// Threads take ranges of this many pairs to search, and of this many things for lighter work.
 #define CZ_PAIRS_A_RANGE 8
+#define CZ_LIGHT_RANGE 256
 
 // What the last search found out about a pair, and which motion it takes to outdate that.
 typedef enum cz_regime {
@@ -101,12 +102,18 @@ struct cz_rigid {
     bool pairs_outdated;
     double crowd_step; // kin do not ask for a shorter step than this; 0 unless there are many
     CZ_ARRAY(cz_outlook) outlooks; // by body
-    cz_pair_array active;          // those with contacts in the planned step, in the same order
+    cz_pair_array active;          // those that matter to the planned step, in the same order
     CZ_ARRAY(cz_contact_scratch) scratches; // one for each range of those
     CZ_ARRAY(cz_impact) impacts;
 
     struct cz_islands *islands;
 };
+
+// What a loop over the threads needs to know of a step.
+typedef struct cz_stepping {
+    cz_rigid *rigid;
+    double duration;
+} cz_stepping;
 
 // What contacts move when they push a body: its compound, or else itself.
 static inline cz_body *cz_mover(const cz_rigid *rigid, int index) {
@@ -184,8 +191,8 @@ struct cz_islands *cz_islands_create(void);
 void cz_islands_destroy(struct cz_islands *all);
 // Sorts the planned step's contacts into islands.
 void cz_find_islands(cz_rigid *rigid, double duration);
-// Solves their impacts, and returns a link for each active pair that has one, in the same order.
-const struct cz_link *cz_solve_impacts(cz_rigid *rigid, double duration, int *count);
+// Solves their impacts, and returns the link of each active pair.
+const struct cz_link *cz_solve_impacts(cz_rigid *rigid, double duration);
 void cz_step_islands(cz_rigid *rigid, double duration);
 
 // impacts.c

@@ -187,10 +187,11 @@ bool cz_world_place_bodies(cz_world *world, cz_task *task) {
 
 bool cz_world_close_parts(cz_world *world, cz_task *task) {
     for (int id = 0; id < world->fragments.count; id++) {
-        cz_fragment part = world->fragments.data[id];
-        if (!cz_fragment_is_rigid(&part) || !part.shown_dirty ||
-            isnan(world->report->bodies.data[part.body].first_crack_time))
+        const cz_fragment *old = &world->fragments.data[id];
+        if (!old->shown_dirty || !cz_fragment_is_rigid(old) ||
+            isnan(world->report->bodies.data[old->body].first_crack_time))
             continue;
+        cz_fragment part = *old;
         const cz_motion motion = cz_world_motion(world, id);
         cz_world_retire_fragment(world, id);
         world->fragments.data[id] =
