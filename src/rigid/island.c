@@ -270,17 +270,19 @@ static double tolerance_for(const step *s, double fastest) {
     return cz_max(RESTING_TOLERANCE * s->unit_speed, IMPACT_TOLERANCE * fastest);
 }
 
+// A heap that gave up its forces for one stray stone would sag for twenty steps.
 static cz_solver_effort effort_for(const step *s, double tolerance, bool impacts) {
     if (s->heap)
-        return (cz_solver_effort){
-            tolerance, impacts ? cz_min(HEAP_SPEED * s->unit_speed, tolerance) : 0, HEAP_SWEEPS};
+        return (cz_solver_effort){tolerance,
+                                  impacts ? cz_min(HEAP_SPEED * s->unit_speed, tolerance) : 0,
+                                  HEAP_SWEEPS, true};
     if (s->smash)
-        return (cz_solver_effort){tolerance, 0, SMASH_SWEEPS};
+        return (cz_solver_effort){tolerance, 0, SMASH_SWEEPS, false};
     int contacts = 0;
     for (int i = 0; i < s->solver->patch_count; i++)
         contacts += s->solver->patches[i].count;
     return (cz_solver_effort){tolerance, 0,
-                              MOST_SWEEPS + SPARE_RELAXATIONS / (contacts + MOST_SWEEPS)};
+                              MOST_SWEEPS + SPARE_RELAXATIONS / (contacts + MOST_SWEEPS), false};
 }
 
 static bool is_driven(const step *s, const cz_pair *pair) {
@@ -405,7 +407,7 @@ static void push_apart(const step *s) {
     cz_load_ties(s->rigid, s->island, s->duration, CZ_TIES_IDLE);
     cz_solver_solve(s->solver, (cz_solver_effort){push_rate(s) * deepest / 10,
                                                   s->heap ? HEAP_PUSH_SPEED * s->unit_speed : 0,
-                                                  MOST_PUSH_SWEEPS});
+                                                  MOST_PUSH_SWEEPS, false});
     for_each_body(s, displace_body);
 }
 

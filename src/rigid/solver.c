@@ -193,7 +193,7 @@ static void scale_impulses(const cz_solver *solver, double factor) {
 
 // Applies the share of the first guess that helps most: all of it in a pile at rest, and next to
 // none after an impact, whose impulses would throw the bodies apart a second time.
-static void warm_start(const cz_solver *solver) {
+static void warm_start(const cz_solver *solver, bool trusting) {
     body_state *states = cz_reserve(&solver->room->states, solver->body_count);
     memset(states, 0, (size_t)solver->body_count * sizeof *states);
     for (int i = 0; i < solver->body_count; i++) {
@@ -202,8 +202,10 @@ static void warm_start(const cz_solver *solver) {
         states[i].mass = (float)body->mass;
         states[i].inertia = (float)(cz_mat3_trace(body->inertia) / 3);
     }
-    const double benefit = run_pass((pass){.solver = solver, .function = apply_zone}).sum,
-                 cost = benefit != 0 ? cz_solver_squared_change(solver) : 0;
+    const double benefit = run_pass((pass){.solver = solver, .function = apply_zone}).sum;
+    if (trusting)
+        return;
+    const double cost = benefit != 0 ? cz_solver_squared_change(solver) : 0;
     if (benefit < TRUSTED_SHARE * cost)
         scale_impulses(solver, benefit > 0 ? benefit / cost : 0);
 }
@@ -361,7 +363,7 @@ static double finish_zone(const pass *job, zone *part, const int *patches, int c
 void cz_solver_solve(const cz_solver *solver, cz_solver_effort effort) {
     solver->room->neglected = effort.neglected;
     const int most_sweeps = effort.most_sweeps;
-    warm_start(solver);
+    warm_start(solver, effort.trusting);
     if (run_pass((pass){.solver = solver, .function = start_zone}).sum == 0)
         return;
     body_state *states = solver->room->states.data;

@@ -76,6 +76,7 @@ typedef struct cz_solver_effort {
     double tolerance; // of the speeds
     double neglected; // a contact without an impulse may close this much too fast
     int most_sweeps;
+    bool trusting; // the first guess is taken whole
 } cz_solver_effort;
 
 // From the bodies' free velocities, and the impulses as a first guess.
