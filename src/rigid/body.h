@@ -41,7 +41,6 @@ typedef struct cz_body {
     cz_pose metered_at;
     double kick;    // the fastest closing speed among its contacts in the planned step
     bool supported; // its island stood on something fixed in the last step
-    double ballast; // the mass that the solver gives it in this step
     cz_rest_watch watch;
     int sleep_group; // those that fell asleep together wake together
 

@@ -159,20 +159,32 @@ static void take_own_mass(const step *s, int index, findings *found) {
     s->solver->bodies[index].resting = is_resting(s, body_at(s, index));
 }
 
+// It counts only if the lower one rests.
+static void find_pressing_side(const step *s, int index, findings *found) {
+    (void)found;
+    cz_solver_patch *patch = &s->solver->patches[index];
+    const int side =
+        patch->a->resting || patch->b->resting ? pressing_side(s, s->island->links[index]) : 0;
+    patch->pressing = (side > 0 ? patch->b : patch->a)->resting ? side : 0;
+}
+
 // A chip that rests under a large shard only passes its force on, and its own inertia hardly
 // matters, but the ratio of their masses is what stalls the solver. So the chip gets more inertia
 // (not weight), which cannot add energy as long as it starts at rest.
 static void add_ballast(const step *s) {
     for_each_body(s, take_own_mass);
-    bool changed = s->solver->body_count > 1;
-    while (changed) {
+    if (s->solver->body_count == 1)
+        return;
+    for_each_link(s, find_pressing_side);
+    for (bool changed = true; changed;) {
         changed = false;
         for (int i = 0; i < s->island->link_count; i++) {
-            cz_solver_body *a = s->solver->patches[i].a, *b = s->solver->patches[i].b,
-                           *light = a->mass < b->mass ? a : b;
-            const double wanted = cz_max(a->mass, b->mass) / LARGEST_MASS_RATIO;
-            if (light->mass >= wanted || !light->resting ||
-                pressing_side(s, s->island->links[i]) != (light == b ? 1 : -1))
+            const cz_solver_patch *patch = &s->solver->patches[i];
+            if (patch->pressing == 0)
+                continue;
+            cz_solver_body *light = patch->pressing > 0 ? patch->b : patch->a;
+            const double wanted = cz_max(patch->a->mass, patch->b->mass) / LARGEST_MASS_RATIO;
+            if (light->mass >= wanted)
                 continue;
             light->mass = wanted;
             changed = true;

@@ -43,6 +43,7 @@ typedef struct cz_solver_patch {
     const cz_impulse_bounds *bounds; // in place of Coulomb's, for a single contact; or NULL
     double rolling_arm; // the largest torque against rolling and twisting, over the normal force
     cz_vec3 rolling;    // that impulse
+    int pressing;       // the caller's
     double quiet;       // for the solver's own use
 } cz_solver_patch;
 

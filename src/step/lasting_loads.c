@@ -21,7 +21,7 @@ static const double WEDGING = 0.1;
 
 // Small parts that tumble in a collapse bear nothing for long, and debris is left alone.
 static bool is_watched(const cz_world *world, int id) {
-    if (id == CZ_FLOOR || !cz_fragment_is_rigid(&world->fragments.data[id]) ||
+    if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
         cz_world_body_of(world, id)->settings->solver != CZ_SOLVER_FEM ||
         !cz_world_may_split(world, id) || cz_constraints_strains(world, id) ||
         cz_constraints_follows(world, id) || cz_assembly_of(world, id) >= 0)
@@ -125,12 +125,16 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
         return true;
     cz_bearing_array bearings = cz_rigid_bearings(world->rigid);
     int *bearers = cz_new(int, 2 * bearings.count);
+    bool *watched = cz_new(bool, world->fragments.count);
+    for (int id = 0; id < world->fragments.count; id++)
+        watched[id] = is_watched(world, id);
     for (int i = 0; i < bearings.count; i++) {
         const int a = cz_world_owner(world, bearings.data[i].a),
                   b = cz_world_owner(world, bearings.data[i].b);
-        bearers[2 * i] = is_watched(world, a) ? a : -1;
-        bearers[2 * i + 1] = is_watched(world, b) ? b : -1;
+        bearers[2 * i] = watched[a] ? a : -1;
+        bearers[2 * i + 1] = b != CZ_FLOOR && watched[b] ? b : -1;
     }
+    free(watched);
     cz_groups sides = cz_groups_create(bearers, 2 * bearings.count, 1, world->fragments.count);
     CZ_ARRAY(cz_load) loads = {0};
     cz_int_array overloaded = {0};
