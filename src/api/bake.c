@@ -95,6 +95,7 @@ static bool open_cache(cz_bake *bake, cz_task *task) {
 static bool check_means(const cz_bake *bake, cz_task *task) {
     const cz_cost cost = cz_estimate_bake(&bake->shot.scene, bake->shot.bodies.data, &bake->request,
                                           bake->shot.outcome.frames.count);
+    bake->job->expected_seconds = cost.seconds;
     return cz_weigh_cost(cost, cz_find_means(bake->folder.partial), bake->folder.path, task);
 }
 
@@ -232,7 +233,7 @@ static void free_bake(cz_bake *bake) {
 }
 
 static bool run_bake(void *given, cz_job *job) {
-    cz_bake bake = {0};
+    cz_bake bake = {.job = job};
     if (cz_take_options(&bake.options, sizeof bake.options, given, &job->task) &&
         run_stages(&bake, &job->task))
         job->summary = cz_summarise_bake(bake.folder.path, &job->task);

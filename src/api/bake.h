@@ -16,6 +16,7 @@ typedef enum cz_start {
 } cz_start;
 
 typedef struct cz_bake {
+    struct cz_job *job;
     cz_bake_options options;
     cz_export_request request;
     cz_text_array inputs;

@@ -16,7 +16,8 @@ static const cz_error OUT_OF_MEMORY = {
 
 // One impact can take most of a job's time, and nothing tells how far it has got. So where the
 // reports stall for longer than this, and than a few of their usual gaps, the job is taken to get
-// on with the logarithm of its time, which counts as no less than the third figure.
+// on with the logarithm of its time. That counts as no less than the third figure, and than the
+// wait that it expects.
 static const double STALL_SECONDS = 1, STALL_GAPS = 3, LEAST_SECONDS = 5;
 
 typedef struct job_pace {
@@ -104,12 +105,12 @@ static void tell_warnings(running_job *run) {
         tell(run, run->monitor.on_warning, warnings->data[run->warnings_told++]);
 }
 
-static double paced_fraction(job_pace *pace, double reported) {
+static double paced_fraction(job_pace *pace, double reported, double expected) {
     const double now = cz_seconds(),
                  usual = (pace->moved_at - pace->started) / cz_max_int(pace->moves, 1),
                  stalled_at = pace->moved_at + cz_max(STALL_SECONDS, STALL_GAPS * usual);
     pace->lead += cz_max(0, now - cz_max(stalled_at, pace->told_at)) /
-                  cz_max(now - pace->started, LEAST_SECONDS);
+                  cz_max(now - pace->started, cz_max(LEAST_SECONDS, expected));
     pace->told_at = now;
     if (reported > pace->reported) {
         pace->reported = reported;
@@ -123,7 +124,8 @@ static double paced_fraction(job_pace *pace, double reported) {
 static void tell_progress(void *user, const char *stage, double fraction) {
     running_job *run = user;
     tell_warnings(run);
-    run->fraction = cz_clamp(paced_fraction(&run->pace, fraction), run->fraction, 1);
+    const double expected = run->job.expected_seconds / (1 + cz_thread_count());
+    run->fraction = cz_clamp(paced_fraction(&run->pace, fraction, expected), run->fraction, 1);
     if (!run->monitor.on_progress)
         return;
     const cz_scope scope = enter_host(run);

@@ -9,7 +9,8 @@
 
 typedef struct cz_job {
     cz_task task;
-    json_t *summary; // for the work to set, if it has one
+    json_t *summary;         // for the work to set, if it has one
+    double expected_seconds; // of CPU time, for the work to set if it knows them
 } cz_job;
 
 typedef bool cz_work(void *context, cz_job *job);

@@ -1,6 +1,6 @@
 #include "base/guard.h"
 
-#include "base/memory.h"
+#include "base/pulse.h"
 
 #include <poll.h>
 #include <setjmp.h>
@@ -74,9 +74,9 @@ cz_claim *cz_claim_file(int file) {
 
 int cz_poll(int file, short events, int milliseconds) {
     struct pollfd watched = {.fd = file, .events = events};
-    while (cz_can_be_cancelled() &&
-           (milliseconds < 0 || milliseconds > MILLISECONDS_BETWEEN_CHECKS)) {
+    while (milliseconds < 0 || milliseconds > MILLISECONDS_BETWEEN_CHECKS) {
         cz_check_cancel();
+        cz_pulse();
         const int ready = poll(&watched, 1, MILLISECONDS_BETWEEN_CHECKS);
         if (ready != 0)
             return ready;

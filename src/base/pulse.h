@@ -1,4 +1,4 @@
-// Signs of life from work whose length is not known. Parallel loops give them by themselves.
+// Signs of life from work whose length is not known. Parallel loops and cz_poll give them.
 #ifndef CZ_BASE_PULSE_H
 #define CZ_BASE_PULSE_H
 
