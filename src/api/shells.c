@@ -35,17 +35,17 @@ void cz_plan_for_walls(cz_scene_body *body, const cz_surface *skin) {
                    body->pieces == CZ_UNSET && !cz_ini_entry_named(body->source, "min_piece");
     if (free_tets && cz_is_metal(body) && cz_outline_of(skin).slenderness > METAL_SLENDERNESS)
         body->tets = (int)cz_min(body->tets, MOST_TETS);
-    if (body->solver != CZ_SOLVER_FEM || !cz_body_is_brittle(body) ||
-        body->material.anisotropy > 1 || !(free_tets || free_size))
+    if (body->solver != CZ_SOLVER_FEM || !cz_body_is_brittle(body) || body->material.anisotropy > 1)
         return;
     const cz_outline outline = cz_outline_of(skin);
     if (!is_shell(outline))
         return;
     const double needed = cz_max(TETS_A_PART * outline.main_parts,
                                  body->pieces == CZ_UNSET ? 0 : TETS_A_PIECE * body->pieces);
+    body->wall = sqrt(cz_surface_area(skin) / outline.slenderness);
+    body->shell_tets = cz_max(needed, cz_min(MOST_TETS, TETS_A_SQUARE * outline.slenderness));
     if (free_tets)
-        body->tets = (int)cz_min(
-            body->tets, cz_max(needed, cz_min(MOST_TETS, TETS_A_SQUARE * outline.slenderness)));
+        body->tets = (int)cz_min(body->tets, body->shell_tets);
     if (free_size)
         body->min_piece = cz_clamp(2 * cz_square(SLIVER_WIDTH) / outline.slenderness,
                                    SLIVER_SHARE * body->min_piece, body->min_piece);

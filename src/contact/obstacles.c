@@ -148,7 +148,8 @@ static void resolve(cz_obstacles *obstacles, cz_obstacle_contact *contact) {
         return;
     double push = cz_contact_braking(depth, closing, step) / yielding;
     if (push > step * contact->most_force &&
-        depth + contact->accepted_depth < obstacles->boundary->edge)
+        depth + contact->accepted_depth <
+            obstacles->boundary->edge * obstacles->boundary->solid->body.field.fineness)
         push = step * contact->most_force;
     apply_impulse(obstacles, contact, cz_scale(contact->normal, push));
 

@@ -163,6 +163,7 @@ bool cz_fem_has_avx2(void) {
 cz_fem_body cz_fem_body_create(const cz_tetmesh *mesh, const cz_material_field *field) {
     const int count = mesh->tets.count;
     cz_fem_body body = {.field = copy_field(field, count), .use_avx2 = cz_fem_has_avx2()};
+    body.field.fineness = body.field.element == CZ_STIFF ? cz_max(1, field->fineness) : 1;
     body.source_tets = morton_order(mesh);
     body.mesh = cz_tetmesh_subset(mesh, body.source_tets, count);
     body.neighbours = cz_tetmesh_neighbours(&body.mesh);

@@ -84,6 +84,9 @@ typedef struct cz_material_field {
     // until one of them sets it. Pieces inherit it, or each generation would shorten the step
     // again.
     double least_length;
+    // How many times shorter its edges are than those of the *gauge*, the mesh at whose scale its
+    // cracks start and fork. A body's own copy holds at least 1, and 1 unless it is stiff.
+    double fineness;
 } cz_material_field;
 
 typedef struct cz_fem_body {

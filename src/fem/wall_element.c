@@ -205,3 +205,11 @@ double cz_wall_stiffness_bound(const cz_fem_body *body, int tet) {
            (block->shear[lane] * (along + parts.stretch) / 2 +
             cz_max(sheet, (block->soft[lane] + block->hard[lane]) * parts.stretch));
 }
+
+bool cz_fem_is_in_a_wall(const cz_fem_body *body, int site) {
+    const cz_int_array *star = cz_fem_star(body, site);
+    for (int i = 0; i < star->count; i++)
+        if (cz_fem_wall_share(body, star->data[i] / 4) > 0)
+            return true;
+    return false;
+}

@@ -76,4 +76,7 @@ double cz_wall_energy(const cz_fem_body *body, int tet);
 // As cz_fem_stiffness_bound.
 double cz_wall_stiffness_bound(const cz_fem_body *body, int tet);
 
+// Whether any of the site's tets is.
+bool cz_fem_is_in_a_wall(const cz_fem_body *body, int site);
+
 #endif

@@ -5,7 +5,7 @@
 #include "geom/archive.h"
 
 void cz_archive_material_field(cz_archive *archive, cz_material_field *field, int tet_count) {
-    CZ_ARCHIVES_ALL_OF(cz_material_field, 88);
+    CZ_ARCHIVES_ALL_OF(cz_material_field, 96);
     cz_archive_value(archive, &field->mass);
     cz_archive_value(archive, &field->material_count);
     cz_archive_block(archive->lasting, &field->materials, field->material_count);
@@ -16,6 +16,7 @@ void cz_archive_material_field(cz_archive *archive, cz_material_field *field, in
     cz_archive_value(archive, &field->element);
     cz_archive_value(archive, &field->uncohesive);
     cz_archive_value(archive, &field->least_length);
+    cz_archive_value(archive, &field->fineness);
 }
 
 static void archive_large(cz_archive *archive, cz_large *large) {
@@ -62,7 +63,7 @@ static void archive_rest_shape(cz_archive *archive, cz_fem_body *body) {
 }
 
 static void archive_body(cz_archive *archive, cz_fem_body *body, int source_count) {
-    CZ_ARCHIVES_ALL_OF(cz_fem_body, 344);
+    CZ_ARCHIVES_ALL_OF(cz_fem_body, 352);
     cz_archive_material_field(archive, &body->field, source_count);
     archive_rest_shape(archive->lasting, body);
     cz_archive_value(archive, &body->frequency);
@@ -124,7 +125,7 @@ static void archive_constraints(cz_archive *archive, cz_constraints *constraints
 }
 
 void cz_archive_solid(cz_archive *archive, cz_solid **solid) {
-    CZ_ARCHIVES_ALL_OF(cz_solid, 928);
+    CZ_ARCHIVES_ALL_OF(cz_solid, 1000);
     if (!cz_archive_room(archive, solid, 1))
         return;
     cz_solid *one = *solid;

@@ -73,7 +73,7 @@ static void update_tip(cz_cracks *cracks, int node, const cz_cut *cut) {
     const cz_fem_body *body = cracks->body;
     if (is_tip(cracks, node))
         cz_tip_receive(&cracks->tips.data[node], cut, cz_fem_rest_position(body, node),
-                       cracks->resistances.data[body->nodes.data[node].site].edge);
+                       cracks->resistances.data[body->nodes.data[node].site].gauge);
     else
         cracks->tips.data[node] = (cz_tip){0};
 }

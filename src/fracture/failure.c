@@ -1,8 +1,10 @@
 #include "fracture/failure.h"
 
 #include "base/parallel.h"
+#include "fem/wall_element.h"
 #include "fracture/guides.h"
 #include "fracture/separation.h"
+#include "math/eigen.h"
 #include "math/random.h"
 
 // Flaws move a site's strength up or down by up to this share.
@@ -22,6 +24,8 @@ static const double SHARPNESS = 1.1;
 static const double FORK_RESIDUAL = 0.4;
 // A tip that its own crack cannot reach is cut afresh at this overload.
 static const double PIN_OVERLOAD = 1.5;
+// In a wall of several layers of tets, a node may feel only this share of the stress on the face.
+static const double BURIED_STRESS = 0.6;
 // The separation tensor is costly, and seldom passes the mean tension around the node. So it is
 // found only above this load; and a node far from failure, or one that may not crack, then rests.
 static const double SCREENING_LOAD = 0.9;
@@ -50,9 +54,11 @@ static cz_node_limits limits_of(const cz_failure *failure, int node, double flaw
     const cz_cracks *cracks = failure->cracks;
     const cz_resistance *resistance =
         &cracks->resistances.data[cracks->body->nodes.data[node].site];
-    return (cz_node_limits){flaw, flaw * resistance->strength,
-                            (cz_cracks_remesh(cracks) ? SHARPNESS : 1) * resistance->tip_strength,
-                            time, 0};
+    const bool buried =
+        failure->layered && !cz_fem_is_in_a_wall(cracks->body, cracks->body->nodes.data[node].site);
+    return (cz_node_limits){
+        flaw, (buried ? BURIED_STRESS : 1) * flaw * resistance->strength,
+        (cz_cracks_remesh(cracks) ? SHARPNESS : 1) * resistance->tip_strength, time, 0};
 }
 
 // A new node takes after the one that it was made from.
@@ -85,6 +91,8 @@ void cz_failure_use_curves(cz_failure *failure, const cz_curves *old, cz_wall_bl
     *failure->curves = cz_wall_cracks_create(failure->cracks, old, seed);
     failure->star = cz_new(cz_star, 1);
     failure->star->blow = blow;
+    failure->layered = !cz_is_shell(failure->cracks->body);
+    cz_failure_update(failure);
 }
 
 void cz_failure_update(cz_failure *failure) {
@@ -97,6 +105,7 @@ void cz_failure_free(cz_failure *failure) {
     cz_array_free(&failure->limits);
     cz_array_free(&failure->candidates);
     cz_array_free(&failure->tips);
+    cz_vicinity_free(&failure->vicinity);
     if (failure->curves) {
         cz_wall_cracks_free(failure->curves);
         cz_star_free(failure->star);
@@ -106,7 +115,7 @@ void cz_failure_free(cz_failure *failure) {
 }
 
 void cz_archive_failure(cz_archive *archive, cz_failure *failure) {
-    CZ_ARCHIVES_ALL_OF(cz_failure, 144);
+    CZ_ARCHIVES_ALL_OF(cz_failure, 208);
     assert(!failure->curves); // no checkpoint falls within an event
     cz_archive_value(archive, &failure->least_volume);
     cz_archive_array(archive, &failure->guides);
@@ -256,9 +265,9 @@ static bool advance_tip(cz_failure *failure, const cz_candidate *candidate, doub
     const int node = candidate->node;
     const int site = cracks->body->nodes.data[node].site;
     const cz_tip_load load = {candidate->normal, drive_of(failure, candidate, time), time,
-                              cz_guide_at(&failure->guides, site)};
+                              cz_guide_at(&failure->guides, site), cracks->body->field.fineness};
     const cz_cut cut = cz_tip_advance(&cracks->tips.data[node], cz_cracks_heading(cracks, node),
-                                      &load, cracks->resistances.data[site].edge);
+                                      &load, cracks->resistances.data[site].gauge);
     if (cz_cracks_cut(cracks, node, &cut, failure->least_volume))
         return true;
     // The crack has passed the node by, and left it as a pin between its sides.
@@ -268,23 +277,43 @@ static bool advance_tip(cz_failure *failure, const cz_candidate *candidate, doub
            cz_cracks_cut(cracks, node, &through, failure->least_volume);
 }
 
+static int a_tet_of(const cz_fem_body *body, int node) {
+    const int *corner = cz_fem_star(body, body->nodes.data[node].site)->data;
+    while (cz_fem_node_at(body, *corner) != node)
+        corner++;
+    return *corner / 4;
+}
+
 static bool open_curve(cz_failure *failure, const cz_candidate *candidate, double time) {
     const cz_fem_body *body = failure->cracks->body;
-    const int *corner = cz_fem_star(body, body->nodes.data[candidate->node].site)->data;
-    while (cz_fem_node_at(body, *corner) != candidate->node)
-        corner++;
-    cz_wall_walk *walk = &failure->curves->walk;
-    if (!cz_wall_piece_has(walk, *corner / 4, 2 * failure->least_volume))
+    const int tet = a_tet_of(body, candidate->node), site = body->nodes.data[candidate->node].site;
+    cz_vicinity *walk = &failure->curves->walk;
+    if (!cz_piece_has_volume(walk, tet, 2 * failure->least_volume))
         return false;
-    cz_wall_spot spot =
-        cz_wall_spot_at(walk, *corner / 4, cz_fem_rest_position(body, candidate->node));
+    cz_wall_spot spot = cz_wall_spot_at(walk, tet, cz_fem_rest_position(body, candidate->node));
     if (spot.outside) // as a node at a corner can seem
-        spot = cz_wall_spot_at(walk, *corner / 4, walk->centres[*corner / 4]);
+        spot = cz_wall_spot_at(walk, tet, walk->centres[tet]);
     return !spot.outside &&
            cz_wall_is_overloaded(failure->curves, &spot,
-                                 failure->limits.data[candidate->node].strength) &&
+                                 failure->limits.data[candidate->node].flaw *
+                                     failure->cracks->resistances.data[site].strength) &&
            (cz_star_begin(failure->star, failure->curves, &spot, time) ||
             cz_wall_crack_open(failure->curves, &spot, candidate->normal, time));
+}
+
+// A slow break has a reserve against ringing instead, and a wall's stress changes sign across it.
+static bool is_only_ringing(cz_failure *failure, int node) {
+    const cz_cracks *cracks = failure->cracks;
+    const cz_fem_body *body = cracks->body;
+    const int site = body->nodes.data[node].site;
+    if (cracks->area == 0 || failure->reserve > 0 || body->field.element != CZ_STIFF ||
+        cz_fem_is_in_a_wall(body, site))
+        return false;
+    failure->vicinity.cracks = cracks;
+    const cz_sym3 mean =
+        cz_stress_around(&failure->vicinity, a_tet_of(body, node), body->mesh.nodes.data[site],
+                         cracks->resistances.data[site].gauge);
+    return cz_sym3_largest_eigenvalue(mean) < failure->limits.data[node].strength;
 }
 
 static bool crack(cz_failure *failure, const cz_candidate *candidate, double time) {
@@ -294,6 +323,8 @@ static bool crack(cz_failure *failure, const cz_candidate *candidate, double tim
     if (candidate->at_tip)
         return cracks->tips.data[candidate->node].weight > 0 &&
                advance_tip(failure, candidate, time);
+    if (is_only_ringing(failure, candidate->node))
+        return false;
     const cz_cut fresh = {
         .plane = {cz_fem_rest_position(cracks->body, candidate->node), candidate->normal},
         .course = {.since = time}};

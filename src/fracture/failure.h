@@ -16,9 +16,11 @@ typedef struct cz_failure {
     CZ_ARRAY(struct cz_node_limits) limits;
     CZ_ARRAY(struct cz_candidate) candidates;
     cz_int_array tips; // beside the node that failed last
+    cz_vicinity vicinity;
     // In a fracture event, the cracks of a shell are curves. Both are NULL otherwise.
     cz_wall_cracks *curves;
     cz_star *star;
+    bool layered; // the shell's mesh is too fine for the wall element
 } cz_failure;
 
 // A node's flaw follows from `seed` and its name. `names` has those of each source tet's corners.

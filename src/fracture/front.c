@@ -8,7 +8,7 @@ static const double INERTIA = 12;
 static const double KINK_COSINE = 0.7;
 // A guide within 60 degrees counts this many times the crack's own plane, times its length squared.
 static const double GUIDE_COSINE = 0.5, GUIDE_WEIGHT = 2;
-// The share of a crack's past that it forgets at each node.
+// The share of a crack's past that it forgets at each node of the gauge.
 static const double FORGETTING = 0.2;
 // A crack forks at this drive, once it has run this many edges.
 static const double FORK_DRIVE = 2.4;
@@ -55,8 +55,9 @@ cz_cut cz_tip_advance(const cz_tip *tip, cz_vec3 heading, const cz_tip_load *loa
     cz_course *course = &cut.course;
     if (cz_is_forking(course))
         return cut;
-    course->drive += FORGETTING * (cz_min(load->drive, 2 * FORK_DRIVE) - course->drive);
-    const double forgotten = course->run > 0 ? FORGETTING : 1;
+    const double forgetting = FORGETTING / load->fineness;
+    course->drive += forgetting * (cz_min(load->drive, 2 * FORK_DRIVE) - course->drive);
+    const double forgotten = course->run > 0 ? forgetting : 1;
     course->since += forgotten * (load->time - course->since);
     course->way = cz_scale(course->way, 1 - forgotten);
     if (course->drive >= FORK_DRIVE && course->run >= FORK_RUN * edge) {
@@ -71,7 +72,7 @@ cz_cut cz_tip_advance(const cz_tip *tip, cz_vec3 heading, const cz_tip_load *loa
     const bool kinks = course->run == 0 && cz_dot(load->normal, cut.old_normal) < KINK_COSINE;
     cut.plane.normal = cz_normalize(cz_add_scaled(load->normal, cut.old_normal,
                                                   kinks             ? 0
-                                                  : course->run > 0 ? INERTIA
+                                                  : course->run > 0 ? INERTIA * load->fineness
                                                                     : 1));
     const double agreement = cz_dot(cz_normalize(load->guide), cut.plane.normal);
     if (fabs(agreement) > GUIDE_COSINE)

@@ -59,11 +59,12 @@ typedef struct cz_tip_load {
     cz_vec3 normal; // that its stress asks for
     double drive;   // the stress intensity that it would have at rest, over the toughness
     double time;
-    cz_vec3 guide; // see guides.h; zero if there is none
+    cz_vec3 guide;   // see guides.h; zero if there is none
+    double fineness; // of the body
 } cz_tip_load;
 
 // The cut with which an overloaded tip goes on: turned towards the normal that its stress asks for,
-// or forked if it has long been overdriven. `edge` is that of the tets there.
+// or forked if it has long been overdriven. `edge` is that of the gauge there.
 cz_cut cz_tip_advance(const cz_tip *tip, cz_vec3 heading, const cz_tip_load *load, double edge);
 // Notes that a cut has reached a tip at `position`. It joins a like one that was there before.
 void cz_tip_receive(cz_tip *tip, const cz_cut *cut, cz_vec3 position, double edge);

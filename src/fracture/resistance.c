@@ -27,8 +27,10 @@ cz_resistance cz_fem_resistance(const cz_fem_body *body, int site) {
         brittle &= !cz_material_is_ductile(material) && isfinite(material->tensile_strength);
     }
     const double ideal = TIP_FACTOR * toughness / sqrt(edge);
-    cz_resistance resistance = {
-        .strength = strength, .tip_strength = cz_min(ideal, TIP_CAP * strength), .edge = edge};
+    cz_resistance resistance = {.strength = strength,
+                                .tip_strength = cz_min(ideal, TIP_CAP * strength),
+                                .edge = edge,
+                                .gauge = body->field.fineness * edge};
     resistance.full_tip_strength = cz_min(ideal, strength);
     if (brittle && !body->field.uncohesive && resistance.tip_strength < ideal) {
         const double unpaid = 1 - cz_square(resistance.tip_strength / ideal);

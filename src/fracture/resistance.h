@@ -11,6 +11,7 @@ typedef struct cz_resistance {
     // until they are this far apart. It is 0 if they part at once.
     double span;
     double edge;              // of its tets, before any was cut
+    double gauge;             // the same times the body's fineness
     double full_tip_strength; // what a tip would need to pay for its crack with no such zone
 } cz_resistance;
 

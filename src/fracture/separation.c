@@ -31,18 +31,10 @@ static double carrying_area(const cz_fem_body *body, int node, cz_vec3 normal) {
                   LEAST_AREA * cz_square(cbrt(4 * body->nodes.data[node].volume)));
 }
 
-static bool is_in_a_wall(const cz_fem_body *body, int site) {
-    const cz_int_array *star = cz_fem_star(body, site);
-    for (int i = 0; i < star->count; i++)
-        if (cz_fem_wall_share(body, star->data[i] / 4) > 0)
-            return true;
-    return false;
-}
-
 cz_separation cz_fem_separation(const cz_fem_body *body, int node) {
     const int site = body->nodes.data[node].site;
     if (body->sheet ||
-        is_in_a_wall(body, site)) { // whose tets' forces do not follow from their stresses
+        cz_fem_is_in_a_wall(body, site)) { // whose tets' forces do not follow from their stresses
         const cz_eigen mean = cz_sym3_eigen(cz_fem_node_stress(body, node));
         return (cz_separation){mean.values[0], mean.vectors[0]};
     }

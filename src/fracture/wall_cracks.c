@@ -1,10 +1,11 @@
 #include "fracture/wall_cracks.h"
 
+#include "fem/wall_element.h"
 #include "fracture/separation.h"
 #include "geom/bvh.h"
 #include "math/eigen.h"
 
-// All lengths are in edges of the tets. A tip moves by STEP, and snaps a ligament of LEAP.
+// All lengths are in edges of the gauge. A tip moves by STEP, and snaps a ligament of LEAP.
 static const double STEP = 0.5, LEAP = 0.9;
 // A crack's top speed over the shear wave's, which is 0.6 of the Rayleigh speed.
 static const double TOP_SPEED = 0.55;
@@ -12,8 +13,9 @@ static const double TOP_SPEED = 0.55;
 static const double TIP_REACH = 1.1, TIP_SHARE = 0.8;
 // The stress under a point load grows without end as the mesh gets finer, but so small a spot is
 // unlikely to hold a bad flaw. So a new crack needs the strength out to this many thicknesses, or
-// the second share of the wall's span if that is less.
-static const double FLAW_REACH = 4, FLAW_SPAN = 0.08;
+// the second share of the wall's span if that is less. A node of the gauge feels the stress out to
+// the last number of edges.
+static const double FLAW_REACH = 4, FLAW_SPAN = 0.08, NODE_REACH = 1;
 // How much a crack's own direction counts against the stress at one step, which is noisy.
 static const double INERTIA = 24;
 // A tip under this share of its strength is not tested for so many steps of its own.
@@ -98,7 +100,7 @@ static void sever(cz_wall_cracks *all, const cz_wall_spot *from, const cz_wall_s
     const cz_vec3 quad[4] = {
         cz_add_scaled(from->place, up_of(from), -2), cz_add_scaled(to->place, up_of(to), -2),
         cz_add_scaled(to->place, up_of(to), 2), cz_add_scaled(from->place, up_of(from), 2)};
-    cz_wall_walk *walk = &all->walk;
+    cz_vicinity *walk = &all->walk;
     cz_wall_gather(walk, from, 0.8 + cz_distance(from->place, to->place) / from->edge, false);
     for (int i = 0; i < 4 * walk->near.count; i++) {
         const int face = 4 * walk->near.data[i / 4] + i % 4,
@@ -251,10 +253,11 @@ bool cz_wall_is_overloaded(cz_wall_cracks *all, const cz_wall_spot *spot, double
     const cz_material_field *field = &all->cracks->body->field;
     const double span = sqrt(field->mass / field->materials->density / spot->thickness),
                  edges = cz_min(FLAW_REACH * spot->thickness, FLAW_SPAN * span) / spot->edge;
-    if (edges < TIP_REACH)
+    if (cz_max(edges, NODE_REACH) * field->fineness < TIP_REACH &&
+        cz_fem_wall_share(all->cracks->body, spot->tet) > 0)
         return true;
     cz_sym3 sides[2];
-    cz_wall_stresses(&all->walk, spot, edges, sides);
+    cz_wall_stresses(&all->walk, spot, cz_max(edges, NODE_REACH), sides);
     return cz_max(cz_sym3_largest_eigenvalue(sides[0]), cz_sym3_largest_eigenvalue(sides[1])) >=
            strength;
 }
@@ -300,7 +303,8 @@ static void fork(cz_wall_cracks *all, int index) {
 
 static double tip_strength(const cz_wall_cracks *all, const cz_wall_spot *spot) {
     const int site = cz_fem_site_at(all->cracks->body, 4 * spot->tet);
-    return TIP_SHARE * all->cracks->resistances.data[site].full_tip_strength;
+    return TIP_SHARE * all->cracks->resistances.data[site].full_tip_strength /
+           sqrt(all->cracks->body->field.fineness);
 }
 
 // Turns an overloaded tip by the stress on the worse face of the wall, and returns its load.
@@ -453,7 +457,7 @@ static void recall(cz_wall_cracks *all, const cz_curves *old) {
 cz_wall_cracks cz_wall_cracks_create(cz_cracks *cracks, const cz_curves *old, uint64_t seed) {
     const int count = cracks->body->mesh.tets.count;
     cz_wall_cracks all = {.cracks = cracks,
-                          .walk = cz_wall_walk_create(cracks),
+                          .walk = cz_vicinity_create(cracks),
                           .first_segments = cz_new(int, count),
                           .first_time = NAN,
                           .random = cz_random_create(seed, 0)};
@@ -465,7 +469,7 @@ cz_wall_cracks cz_wall_cracks_create(cz_cracks *cracks, const cz_curves *old, ui
 }
 
 void cz_wall_cracks_free(cz_wall_cracks *all) {
-    cz_wall_walk_free(&all->walk);
+    cz_vicinity_free(&all->walk);
     cz_array_free(&all->curves);
     cz_array_free(&all->segments);
     cz_array_free(&all->tips);

@@ -28,7 +28,7 @@ typedef struct cz_wall_segment {
 
 typedef struct cz_wall_cracks {
     cz_cracks *cracks;
-    cz_wall_walk walk;
+    cz_vicinity walk;
     cz_curves curves;
     CZ_ARRAY(cz_wall_segment) segments;
     int *first_segments; // by tet: of those nearest to it, or -1

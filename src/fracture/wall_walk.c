@@ -12,6 +12,9 @@ static const double NORMAL_REACH = 1.3, MIDDLE_REACH = 0.9, RIM_GAP = 0.55, LONG
 static const double OLD_NORMAL = 0.1;
 // A wall is a lump by this multiple of how far its normals disagree, less the second number.
 static const double LUMP_SLOPE = 6, LUMP_START = 0.2;
+// The variance of heights that a line through the wall is fitted with, though a crack or a rim
+// leaves tets at only one.
+static const double LEAST_SPREAD = 0.1;
 
 bool cz_is_shell(const cz_fem_body *body) {
     double share = 0;
@@ -20,53 +23,9 @@ bool cz_is_shell(const cz_fem_body *body) {
     return share > SHELL_SHARE * body->mesh.tets.count;
 }
 
-cz_wall_walk cz_wall_walk_create(const cz_cracks *cracks) {
-    const cz_tetmesh *mesh = &cracks->body->mesh;
-    cz_wall_walk walk = {.cracks = cracks,
-                         .centres = cz_new(cz_vec3, mesh->tets.count),
-                         .visits = cz_new(int, mesh->tets.count)};
-    for (int tet = 0; tet < mesh->tets.count; tet++)
-        walk.centres[tet] = cz_tetmesh_tet_centre(mesh, tet);
-    return walk;
-}
-
-void cz_wall_walk_free(cz_wall_walk *walk) {
-    free(walk->centres);
-    free(walk->visits);
-    cz_array_free(&walk->near);
-}
-
-// Floods from the tet, within the radius and until the volume is reached, and returns what it has.
-static double flood(cz_wall_walk *walk, int first, cz_vec3 centre, double radius, bool joined,
-                    double most_volume) {
-    const cz_fem_body *body = walk->cracks->body;
-    double volume = 0;
-    walk->near.count = 0;
-    cz_push(&walk->near, first);
-    walk->visits[first] = ++walk->visit;
-    for (int i = 0; i < walk->near.count && volume < most_volume; i++) {
-        const int tet = walk->near.data[i];
-        volume += cz_fem_tet_volume(body, tet);
-        for (int face = 4 * tet; face < 4 * tet + 4; face++) {
-            const int other = body->neighbours[face];
-            if (other < 0 || walk->visits[other] == walk->visit ||
-                (joined && cz_cracks_is_broken(walk->cracks, face)))
-                continue;
-            walk->visits[other] = walk->visit;
-            if (cz_distance_squared(walk->centres[other], centre) < radius * radius)
-                cz_push(&walk->near, other);
-        }
-    }
-    return volume;
-}
-
-void cz_wall_gather(cz_wall_walk *walk, const cz_wall_spot *spot, double edges, bool joined) {
-    flood(walk, spot->tet, spot->place, hypot(edges * spot->edge, spot->thickness / 2), joined,
-          INFINITY);
-}
-
-bool cz_wall_piece_has(cz_wall_walk *walk, int tet, double volume) {
-    return flood(walk, tet, walk->centres[tet], INFINITY, true, volume) >= volume;
+void cz_wall_gather(cz_vicinity *walk, const cz_wall_spot *spot, double edges, bool joined) {
+    cz_vicinity_search(walk, spot->tet, spot->place, hypot(edges * spot->edge, spot->thickness / 2),
+                       joined);
 }
 
 // 1 at the spot, and 0 from so many edges along the wall.
@@ -76,7 +35,7 @@ static double nearness(const cz_wall_spot *spot, cz_vec3 point, double edges) {
 }
 
 // The faces of a wall's rim are left out, where its tets know their normal.
-static void fit_normal(const cz_wall_walk *walk, cz_wall_spot *spot, bool afresh) {
+static void fit_normal(const cz_vicinity *walk, cz_wall_spot *spot, bool afresh) {
     const cz_fem_body *body = walk->cracks->body;
     cz_sym3 sum = cz_sym3_add_outer((cz_sym3){0}, spot->normal, OLD_NORMAL * cz_square(spot->edge));
     for (int i = 0; i < 4 * walk->near.count; i++) {
@@ -97,7 +56,7 @@ static void fit_normal(const cz_wall_walk *walk, cz_wall_spot *spot, bool afresh
     spot->normal = afresh ? eigen.vectors[0] : cz_normalize(cz_sym3_apply(sum, spot->normal));
 }
 
-static void fit_middle(const cz_wall_walk *walk, cz_wall_spot *spot) {
+static void fit_middle(const cz_vicinity *walk, cz_wall_spot *spot) {
     const cz_fem_body *body = walk->cracks->body;
     double total = 0, height = 0, edge = 0, least = INFINITY;
     for (const int *tet = walk->near.data; tet < walk->near.data + walk->near.count; tet++) {
@@ -120,18 +79,19 @@ static void fit_middle(const cz_wall_walk *walk, cz_wall_spot *spot) {
     spot->thickness = total / (CZ_PI / 2 * cz_square(MIDDLE_REACH * spot->edge));
     if (cz_fem_wall_share(body, spot->tet) > 0)
         spot->thickness = cz_fem_wall_thickness(body, spot->tet);
-    spot->lump = cz_max(spot->lump, 1 - cz_fem_wall_share(body, spot->tet));
-    spot->edge = edge / total;
+    if (body->field.fineness <= CZ_LAYERED_FINENESS)
+        spot->lump = cz_max(spot->lump, 1 - cz_fem_wall_share(body, spot->tet));
+    spot->edge = body->field.fineness * edge / total;
 }
 
-static cz_wall_spot settle(cz_wall_walk *walk, cz_wall_spot spot, bool afresh) {
+static cz_wall_spot settle(cz_vicinity *walk, cz_wall_spot spot, bool afresh) {
     cz_wall_gather(walk, &spot, NORMAL_REACH, false);
     fit_normal(walk, &spot, afresh);
     fit_middle(walk, &spot);
     return spot;
 }
 
-cz_wall_spot cz_wall_step(cz_wall_walk *walk, cz_wall_spot from, cz_vec3 *heading, double length) {
+cz_wall_spot cz_wall_step(cz_vicinity *walk, cz_wall_spot from, cz_vec3 *heading, double length) {
     const int steps = (int)ceil(length / (LONGEST_STEP * from.edge));
     for (int i = 0; i < steps; i++) {
         from.place = cz_add_scaled(from.place, *heading, length / steps);
@@ -142,9 +102,9 @@ cz_wall_spot cz_wall_step(cz_wall_walk *walk, cz_wall_spot from, cz_vec3 *headin
     return from;
 }
 
-cz_wall_spot cz_wall_spot_at(cz_wall_walk *walk, int tet, cz_vec3 point) {
+cz_wall_spot cz_wall_spot_at(cz_vicinity *walk, int tet, cz_vec3 point) {
     const cz_fem_body *body = walk->cracks->body;
-    const double edge = cz_fem_tet_edge(body, tet);
+    const double edge = body->field.fineness * cz_fem_tet_edge(body, tet);
     // The guess at the normal is poor, so the spot is settled twice.
     cz_wall_spot spot = {.place = walk->centres[tet],
                          .normal = cz_normalize(cz_fem_face_normal(body, 4 * tet)),
@@ -157,25 +117,37 @@ cz_wall_spot cz_wall_spot_at(cz_wall_walk *walk, int tet, cz_vec3 point) {
     return cz_wall_step(walk, spot, &heading, cz_length(way));
 }
 
-void cz_wall_stresses(cz_wall_walk *walk, const cz_wall_spot *spot, double edges,
-                      cz_sym3 sides[2]) {
+void cz_wall_stresses(cz_vicinity *walk, const cz_wall_spot *spot, double edges, cz_sym3 sides[2]) {
     const cz_fem_body *body = walk->cracks->body;
     cz_wall_gather(walk, spot, edges, true);
-    double totals[2] = {0, 0};
-    sides[0] = sides[1] = (cz_sym3){0};
+    // A straight line through the wall is fitted, from -1 on one face to 1 on the other.
+    double total = 0, first = 0, second = 0;
+    cz_sym3 sum = {0}, moment = {0};
     for (const int *tet = walk->near.data; tet < walk->near.data + walk->near.count; tet++) {
         const double weight =
             cz_max(cz_fem_gauged_volume(body, 4 * *tet), cz_fem_gauged_volume(body, 4 * *tet + 1)) *
             cz_square(nearness(spot, walk->centres[*tet], edges));
-        const cz_vec3 out = cz_fem_has_sheet(body, *tet) ? cz_fem_wall_normal(body, *tet)
-                                                         : cz_sub(walk->centres[*tet], spot->place);
-        const int side = cz_dot(out, spot->normal) > 0;
-        if (weight > 0)
-            sides[side] =
-                cz_sym3_add_scaled(sides[side], cz_fem_failure_stress(body, *tet), weight);
-        totals[side] += weight;
+        if (!(weight > 0))
+            continue;
+        const double height =
+            cz_fem_has_sheet(body, *tet)
+                ? copysign(1, cz_dot(cz_fem_wall_normal(body, *tet), spot->normal))
+                : cz_clamp(2 * cz_dot(cz_sub(walk->centres[*tet], spot->place), spot->normal) /
+                               spot->thickness,
+                           -1, 1);
+        const cz_sym3 stress = cz_fem_failure_stress(body, *tet);
+        total += weight;
+        first += weight * height;
+        second += weight * height * height;
+        sum = cz_sym3_add_scaled(sum, stress, weight);
+        moment = cz_sym3_add_scaled(moment, stress, weight * height);
     }
+    sides[0] = sides[1] = (cz_sym3){0};
+    if (total == 0)
+        return;
+    const double mean = first / total, spread = cz_max(second - mean * first, LEAST_SPREAD * total);
+    moment = cz_sym3_add_scaled(moment, sum, -mean);
     for (int side = 0; side < 2; side++)
-        sides[side] =
-            cz_sym3_add_scaled((cz_sym3){0}, sides[side], totals[side] > 0 ? 1 / totals[side] : 0);
+        sides[side] = cz_sym3_add_scaled(cz_sym3_add_scaled((cz_sym3){0}, sum, 1 / total), moment,
+                                         (2 * side - 1 - mean) / spread);
 }

@@ -63,6 +63,9 @@ typedef struct cz_scene_body {
     char *cracks;       // the folder of an approved bake, or NULL
     char *strength_map; // a path, CZ_VERTEX_COLORS or NULL
     double min_piece;   // share of the body's volume
+    // These two follow from the model.
+    double wall;       // its mean thickness if it is a brittle shell; else 0
+    double shell_tets; // what a shell gets by default
     double roughness;
     double debris; // the amount of chips, grit and dust
     bool laminate;

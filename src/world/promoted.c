@@ -97,6 +97,7 @@ cz_promoted cz_world_promote_tuned(const cz_world *world, int id, cz_tuning tuni
         .memory = &fragment->memory,
         .pose = promoted.pose,
         .remesh = body->settings->remesh == 1};
+    setup.field.fineness = cz_world_fineness(body);
     setup.field.least_length = fragment->memory.least_length;
     setup.field.grain = cz_rotate(promoted.pose.rotation, body->field.grain);
     setup.field.walls = cz_walls_subset(body->field.walls, body->geometry.proxy->tets.count,

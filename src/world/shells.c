@@ -8,6 +8,17 @@
 
 // A plug gives this many grains, from the first share of its volume down to the second.
 static const double PLUG_GRAINS = 400, LARGEST_GRAIN = 1e-3, SMALLEST_GRAIN = 1e-6;
+// A piece of a shell is one too, if it is at most so many times as thick.
+static const double THICKEST_WALL = 1.5;
+
+// Where the tets cannot tell, the skin does.
+static bool is_shell(const cz_world *world, const cz_promoted *promoted) {
+    const cz_solid *solid = promoted->solid;
+    const double wall = cz_world_body_of(world, promoted->fragment)->settings->wall;
+    return cz_is_shell(&solid->body) || (solid->body.field.fineness > CZ_LAYERED_FINENESS &&
+                                         2 * world->fragments.data[promoted->fragment].volume <
+                                             THICKEST_WALL * wall * cz_surface_area(&solid->skin));
+}
 
 void cz_world_trace_cracks(const cz_world *world, const cz_promoted *promoted, cz_wall_blow blow) {
     const cz_memory *memory = &world->fragments.data[promoted->fragment].memory;
@@ -17,7 +28,7 @@ void cz_world_trace_cracks(const cz_world *world, const cz_promoted *promoted, c
         notched |= solid->cracks.notched.data[tet] != 0;
     if (notched || cz_world_body_of(world, promoted->fragment)->paint_distances ||
         !(memory->traced || memory->faces.count == 0) || cz_length(solid->body.field.grain) > 0 ||
-        !cz_is_shell(&solid->body))
+        !is_shell(world, promoted))
         return;
     world->report->bodies.data[world->fragments.data[promoted->fragment].body].shell = true;
     solid->cracks.most_frequency = 0; // curves need no remeshing

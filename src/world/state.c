@@ -7,6 +7,9 @@
 // Slivers of a wall can be finer than its mesh, which resolves pieces of this many tets, or of the
 // second share of the body if that is less.
 static const double WALL_TETS = 16, WALL_SHARE = 0.002;
+// A solid's gauge has this many tets, or more if its smallest piece would not get the second
+// number.
+static const double GAUGE_TETS = 10000, GAUGE_TETS_A_PIECE = 20;
 // A body that has this share of its volume, as after a crater, always has room to break.
 static const double NEARLY_WHOLE = 0.98;
 
@@ -147,6 +150,20 @@ double cz_world_least_volume(const cz_body_state *body) {
     const double resolved =
         body->field.walls ? cz_min(WALL_TETS / body->geometry.proxy->tets.count, WALL_SHARE) : 0;
     return cz_max(body->settings->min_piece, resolved) * body->volume;
+}
+
+static double edge_at(const cz_body_state *body, double tets) {
+    const double volume = body->volume / tets, wall = body->settings->wall;
+    // Three tets of one layer stand on each triangle of a wall.
+    return cz_max(cz_edge_for_volume(volume), wall > 0 ? sqrt(4 * sqrt(3.0) * volume / wall) : 0);
+}
+
+double cz_world_fineness(const cz_body_state *body) {
+    const cz_scene_body *settings = body->settings;
+    const double tets = settings->wall > 0
+                            ? settings->shell_tets
+                            : cz_max(GAUGE_TETS, GAUGE_TETS_A_PIECE / settings->min_piece);
+    return cz_max(1, edge_at(body, tets) / edge_at(body, body->geometry.proxy->tets.count));
 }
 
 bool cz_world_is_large_enough(const cz_world *world, int id) {

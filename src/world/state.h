@@ -151,6 +151,8 @@ static inline const cz_body_state *cz_world_body_of(const cz_world *world, int i
 bool cz_world_is_large_enough(const cz_world *world, int id);
 // Of a piece that the body's tets may break into.
 double cz_world_least_volume(const cz_body_state *body);
+// See cz_material_field.
+double cz_world_fineness(const cz_body_state *body);
 // Of the rigid solver's body or CZ_FLOOR: the fragment or CZ_FLOOR.
 static inline int cz_world_owner(const cz_world *world, int rigid_id) {
     return rigid_id == CZ_FLOOR ? CZ_FLOOR : world->rigid_owners.data[rigid_id];

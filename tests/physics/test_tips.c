@@ -109,8 +109,8 @@ TEST(a_kink_leaves_no_crack_behind_its_tip) {
     const cz_tip tip = {.plane = {{0, 0, 0}, {0, 1, 0}}, .weight = 1};
     for (int side = -1; side <= 1; side += 2) {
         const cz_vec3 way = {cos(1.2), side * sin(1.2), 0}, normal = {-way.y, way.x, 0};
-        const cz_cut cut =
-            cz_tip_advance(&tip, cz_v3(1, 0, 0), &(cz_tip_load){.normal = normal, .drive = 1}, 1);
+        const cz_cut cut = cz_tip_advance(
+            &tip, cz_v3(1, 0, 0), &(cz_tip_load){.normal = normal, .drive = 1, .fineness = 1}, 1);
         assert_near(cz_cut_height(&cut, way), 0, 1e-12);
         assert_near(cz_cut_height(&cut, cz_v3(-1, 0, 0)), 0, 1e-12);
         for (int k = -1; k <= 1; k += 2) // the new plane would pass between these
