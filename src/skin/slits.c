@@ -16,6 +16,8 @@ static const double LEAST_BRIDGE = 1e4;
 static const double FIRM = 0.02;
 // A shell of cracks alone is a speck if it has less than this share of the area.
 static const double SPECK_SHARE = 1e-3;
+// A shell with less than this share of the volume is the two faces of one crack.
+static const double FLAT_SHARE = 1e-9;
 
 typedef struct wing {
     double angle;
@@ -196,25 +198,30 @@ static cz_label_sum owners_of(const void *context, int triangle) {
     return (cz_label_sum){(beside[0] >= 0) + (beside[1] >= 0), {{0, 1}, {0, -1}}};
 }
 
-// A cell too small for a bridge comes out as a shell of its own, or leaves a bubble.
-static void drop_specks(cz_surface *surface) {
+void cz_drop_specks(cz_surface *surface, bool opaque) {
     const int count = surface->triangles.count;
     int *shells = cz_new(int, count);
-    double *sizes = cz_new(double, cz_surface_shells(surface, shells));
-    for (int t = 0; t < count; t++)
-        sizes[shells[t]] += surface->faces.data[t].appearance == CZ_CRACK
-                                ? cz_length(cz_surface_area_normal(surface, t))
-                                : INFINITY;
-    const double least = SPECK_SHARE * cz_surface_area(surface);
+    const int shell_count = cz_surface_shells(surface, shells);
+    double *areas = cz_new(double, shell_count), *volumes = cz_new(double, shell_count);
+    for (int t = 0; t < count; t++) {
+        const cz_vec3 normal = cz_surface_area_normal(surface, t),
+                      arm = cz_sub(cz_surface_triangle_centre(surface, t), surface->points.data[0]);
+        areas[shells[t]] +=
+            surface->faces.data[t].appearance == CZ_CRACK ? cz_length(normal) : INFINITY;
+        volumes[shells[t]] += cz_dot(normal, arm) / 3;
+    }
+    const double least_area = SPECK_SHARE * cz_surface_area(surface),
+                 least_volume = FLAT_SHARE * cz_surface_volume(surface);
     cz_int_array kept = {0};
     for (int t = 0; t < count; t++)
-        if (sizes[shells[t]] > least)
+        if (areas[shells[t]] > least_area && !(opaque && fabs(volumes[shells[t]]) < least_volume))
             cz_push(&kept, t);
     const cz_surface rest = cz_surface_subset(surface, kept.data, kept.count);
     cz_surface_free(surface);
     *surface = rest;
     cz_array_free(&kept);
-    free(sizes);
+    free(volumes);
+    free(areas);
     free(shells);
 }
 
@@ -229,7 +236,7 @@ cz_surface cz_slit_solid(const cz_surface *solid, const cz_surface *cracks, doub
         cz_solid_cells_free(&job.cells);
         cz_part_lips(&slit, mouth);
         cz_cancel_twins(&slit); // where the lips could not part; Blender would drop one of each
-        drop_specks(&slit);
+        cz_drop_specks(&slit, mouth > 0);
     }
     if (!cz_surface_is_closed(&slit))
         cz_surface_free(&slit);

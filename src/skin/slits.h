@@ -10,6 +10,10 @@ enum { CZ_SLIT = CZ_CRACK - 1 };
 // along the skin to the width `mouth`, or as far as hardly changes the volume.
 void cz_part_lips(cz_surface *surface, double mouth);
 
+// Drops the tiny shells and bubbles that crossing cracks leave. In opaque matter it also drops the
+// cracks that are shells of their own, since they cannot be seen.
+void cz_drop_specks(cz_surface *surface, bool opaque);
+
 // The solid, still in one piece, with the cracks inside it as slits. Returns an empty surface if
 // that cannot be done.
 cz_surface cz_slit_solid(const cz_surface *solid, const cz_surface *cracks, double mouth);

@@ -2,6 +2,7 @@
 
 #include "base/sets.h"
 #include "skin/embed.h"
+#include "skin/slits.h"
 #include "world/shells.h"
 
 // A shorter crack than this many edges of the tets would be smoothed away.
@@ -132,6 +133,8 @@ bool cz_draw_hairlines(const cz_world *world, const cz_fragment *fragment, cz_su
             open_mouths(&parts.data[i], lips, &torn, MOUTH_WIDTH * body->size);
         cz_surface_append(shown, &parts.data[i].surface);
     }
+    if (parts.count > 0)
+        cz_drop_specks(shown, !clear);
     cz_embedded_array_free(&parts);
     free(lips);
     cz_tetmesh_free(&torn);
