@@ -26,6 +26,8 @@ static const double FORK_RESIDUAL = 0.4;
 static const double PIN_OVERLOAD = 1.5;
 // In a wall of several layers of tets, a node may feel only this share of the stress on the face.
 static const double BURIED_STRESS = 0.6;
+// A node of the gauge feels the mean stress within this many of its edges.
+static const double STAR_REACH = 0.6;
 // The separation tensor is costly, and seldom passes the mean tension around the node. So it is
 // found only above this load; and a node far from failure, or one that may not crack, then rests.
 static const double SCREENING_LOAD = 0.9;
@@ -56,9 +58,9 @@ static cz_node_limits limits_of(const cz_failure *failure, int node, double flaw
         &cracks->resistances.data[cracks->body->nodes.data[node].site];
     const bool buried =
         failure->layered && !cz_fem_is_in_a_wall(cracks->body, cracks->body->nodes.data[node].site);
-    return (cz_node_limits){
-        flaw, (buried ? BURIED_STRESS : 1) * flaw * resistance->strength,
-        (cz_cracks_remesh(cracks) ? SHARPNESS : 1) * resistance->tip_strength, time, 0};
+    return (cz_node_limits){flaw, (buried ? BURIED_STRESS : 1) * flaw * resistance->strength,
+                            (cz_cracks_remesh(cracks) ? SHARPNESS : 1) * resistance->tip_strength,
+                            time, 0};
 }
 
 // A new node takes after the one that it was made from.
@@ -301,18 +303,23 @@ static bool open_curve(cz_failure *failure, const cz_candidate *candidate, doubl
             cz_wall_crack_open(failure->curves, &spot, candidate->normal, time));
 }
 
-// A slow break has a reserve against ringing instead, and a wall's stress changes sign across it.
-static bool is_only_ringing(cz_failure *failure, int node) {
+// Whether the overload is too narrow to start a crack in a solid that has one already. A slow break
+// has a reserve against ringing instead, and a wall's stress changes sign across it.
+static bool is_too_narrow(cz_failure *failure, int node) {
     const cz_cracks *cracks = failure->cracks;
     const cz_fem_body *body = cracks->body;
     const int site = body->nodes.data[node].site;
     if (cracks->area == 0 || failure->reserve > 0 || body->field.element != CZ_STIFF ||
         cz_fem_is_in_a_wall(body, site))
         return false;
+    const double gauge = cracks->resistances.data[site].gauge;
+    const bool ringing = cz_is_ringing(cracks, gauge);
+    if (!ringing && body->field.fineness == 1)
+        return false;
     failure->vicinity.cracks = cracks;
     const cz_sym3 mean =
         cz_stress_around(&failure->vicinity, a_tet_of(body, node), body->mesh.nodes.data[site],
-                         cracks->resistances.data[site].gauge);
+                         (ringing ? 1 : STAR_REACH) * gauge);
     return cz_sym3_largest_eigenvalue(mean) < failure->limits.data[node].strength;
 }
 
@@ -323,7 +330,7 @@ static bool crack(cz_failure *failure, const cz_candidate *candidate, double tim
     if (candidate->at_tip)
         return cracks->tips.data[candidate->node].weight > 0 &&
                advance_tip(failure, candidate, time);
-    if (is_only_ringing(failure, candidate->node))
+    if (is_too_narrow(failure, candidate->node))
         return false;
     const cz_cut fresh = {
         .plane = {cz_fem_rest_position(cracks->body, candidate->node), candidate->normal},

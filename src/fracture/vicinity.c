@@ -2,6 +2,13 @@
 
 #include "fem/element.h"
 
+// In squares of the gauge's edge.
+static const double RINGING_AREA = 8;
+
+bool cz_is_ringing(const cz_cracks *cracks, double gauge) {
+    return cracks->area > RINGING_AREA * cz_square(gauge);
+}
+
 cz_vicinity cz_vicinity_create(const cz_cracks *cracks) {
     const cz_tetmesh *mesh = &cracks->body->mesh;
     cz_vicinity vicinity = {.cracks = cracks, .centres = cz_new(cz_vec3, mesh->tets.count)};

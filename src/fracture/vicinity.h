@@ -26,4 +26,7 @@ bool cz_piece_has_volume(cz_vicinity *vicinity, int tet, double volume);
 // The mean stress within the radius, in the piece that the tet hangs in.
 cz_sym3 cz_stress_around(cz_vicinity *vicinity, int tet, cz_vec3 centre, double radius);
 
+// Whether so much has cracked that the solid rings with waves as short as its mesh can carry.
+bool cz_is_ringing(const cz_cracks *cracks, double gauge);
+
 #endif

@@ -257,7 +257,8 @@ bool cz_wall_is_overloaded(cz_wall_cracks *all, const cz_wall_spot *spot, double
         cz_fem_wall_share(all->cracks->body, spot->tet) > 0)
         return true;
     cz_sym3 sides[2];
-    cz_wall_stresses(&all->walk, spot, cz_max(edges, NODE_REACH), sides);
+    cz_wall_stresses(&all->walk, spot, cz_max(edges, NODE_REACH),
+                     !cz_is_ringing(all->cracks, spot->edge), sides);
     return cz_max(cz_sym3_largest_eigenvalue(sides[0]), cz_sym3_largest_eigenvalue(sides[1])) >=
            strength;
 }
@@ -310,7 +311,7 @@ static double tip_strength(const cz_wall_cracks *all, const cz_wall_spot *spot) 
 // Turns an overloaded tip by the stress on the worse face of the wall, and returns its load.
 static double load_tip(cz_wall_cracks *all, cz_wall_tip *tip) {
     cz_sym3 sides[2];
-    cz_wall_stresses(&all->walk, &tip->spot, TIP_REACH, sides);
+    cz_wall_stresses(&all->walk, &tip->spot, TIP_REACH, true, sides);
     const cz_vec3 across = cz_cross(tip->spot.normal, tip->heading);
     const cz_vec3 tractions[2] = {cz_sym3_apply(sides[0], across), cz_sym3_apply(sides[1], across)};
     const int open = cz_dot(tractions[1], across) > cz_dot(tractions[0], across);
