@@ -24,6 +24,8 @@ endforeach()
 foreach(name test_import test_import_gltf test_import_3mf test_limits)
   target_link_libraries(${name} PRIVATE craze_readers)
 endforeach()
+target_compile_definitions(test_convergence PRIVATE ASSETS="${PROJECT_SOURCE_DIR}/assets")
+set_tests_properties(test_convergence PROPERTIES DISABLED ${CRAZE_SANITIZE}) # its meshes are large
 target_link_libraries(test_remote PRIVATE craze_serve) # it is its own mock worker
 target_link_options(bench_cancel PRIVATE LINKER:--wrap=cz_check_cancel)
 foreach(function malloc calloc realloc aligned_alloc free) # it counts them, and makes them fail

@@ -48,6 +48,6 @@ void cz_shock_strike(const cz_shock *shock, cz_promoted *promoted) {
     for (int node = 0; node < body->nodes.count; node++)
         body->velocities[node].vector = cz_add(body->velocities[node].vector, kicks[node]);
     promoted->added_energy = cz_min(energy, shock->energy);
-    promoted->shocked = true;
+    promoted->solid->failure.shocked = true;
     free(kicks);
 }

@@ -313,7 +313,7 @@ static bool is_too_narrow(cz_failure *failure, int node) {
         cz_fem_is_in_a_wall(body, site))
         return false;
     const double gauge = cracks->resistances.data[site].gauge;
-    const bool ringing = cz_is_ringing(cracks, gauge);
+    const bool ringing = !failure->shocked && cz_is_ringing(cracks, gauge);
     if (!ringing && body->field.fineness == 1)
         return false;
     failure->vicinity.cracks = cracks;

@@ -20,6 +20,7 @@ typedef struct cz_failure {
     // In a fracture event, the cracks of a shell are curves. Both are NULL otherwise.
     cz_wall_cracks *curves;
     cz_star *star;
+    bool shocked; // by a cue or a blast, whose stress is never taken for ringing
     bool layered; // the shell's mesh is too fine for the wall element
 } cz_failure;
 

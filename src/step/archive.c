@@ -82,7 +82,7 @@ void cz_archive_loaded(cz_archive *archive, cz_static_body *loaded, const cz_wor
 }
 
 static void archive_body(cz_archive *archive, cz_body_state *body, const cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(cz_body_state, 584);
+    CZ_ARCHIVES_ALL_OF(cz_body_state, 592);
     cz_archive_value(archive, &body->material);
     cz_archive_value(archive, &body->start);
     cz_archive_value(archive, &body->volume);

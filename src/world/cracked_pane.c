@@ -80,14 +80,15 @@ static void set_in_motion(const cz_world *world, const cz_promoted *promoted,
 static void balance(const cz_world *world, const cz_promoted *promoted, cz_cracked_pane *pane) {
     const cz_rigid_body *rigid = &world->fragments.data[promoted->fragment].rigid;
     const cz_moments nodes = cz_fem_moments(&promoted->solid->body);
-    cz_motion common = promoted->shocked ? pane->before : cz_moments_motion(&nodes);
+    cz_motion common = promoted->solid->failure.shocked ? pane->before : cz_moments_motion(&nodes);
     common.position = cz_v3(0, 0, 0);
     common.rotation = pane->pose.rotation;
     const cz_moments whole = cz_moments_of_body(rigid->mass, rigid->inertia, &common);
-    if (promoted->shocked || promoted->solid->constraints.list.count == 0)
+    if (promoted->solid->failure.shocked || promoted->solid->constraints.list.count == 0)
         cz_balance_pieces(pane->pieces, pane->count, whole.momentum, whole.angular_momentum,
-                          promoted->shocked ? cz_moments_energy(&whole) + promoted->added_energy
-                                            : INFINITY);
+                          promoted->solid->failure.shocked
+                              ? cz_moments_energy(&whole) + promoted->added_energy
+                              : INFINITY);
 }
 
 cz_cracked_pane cz_crack_pane(const cz_world *world, const cz_promoted *promoted, double spacing,

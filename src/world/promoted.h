@@ -13,7 +13,6 @@ typedef struct cz_promoted {
     int most_pieces; // that it may leave as
     double added_energy; // by a blow, for its pieces to part with
     bool displaced;      // visibly, so that its pieces start where they are and not in `pose`
-    bool shocked;        // it was kicked, by any amount; `added_energy` is the true one
 } cz_promoted;
 
 // Makes the solid of a rigid fragment, where it is and as it moves. The world does not change.

@@ -1,0 +1,42 @@
+// A coarse bake is a draft of a fine one.
+#include "support/check.h"
+#include "support/shots.h"
+
+enum { COARSE = 10000, FINE = 30000 };
+
+static int count_shards(const char *body, double speed, int tets) {
+    baked_shot shot = bake_shot("[scene]\nfps = 1000\nframes = 2\n[body one]\n%srotation = 0 0 25\n"
+                                "drop = 0.0001\nvelocity = 0 %g 0\ntets = %d\n" NO_DEBRIS,
+                                body, -speed, tets);
+    const cz_piece_array *pieces = shot_pieces(&shot, 0, 0);
+    double volume = 0;
+    for (int i = 0; i < pieces->count; i++)
+        volume += pieces->data[i].fragment->volume;
+    int count = 0;
+    for (int i = 0; i < pieces->count; i++)
+        count += pieces->data[i].fragment->volume > volume / 1000;
+    baked_shot_free(&shot);
+    return count;
+}
+
+static void assert_converges(const char *body, double speed) {
+    const int coarse = count_shards(body, speed, COARSE);
+    assert_in_range(coarse, 15, 100);
+    assert_near((double)count_shards(body, speed, FINE) / coarse, 1, 0.3);
+}
+
+TEST(a_vessel_gives_as_many_shards_on_a_finer_mesh) {
+    assert_converges("model = " ASSETS "/vase.obj\n", 4.85);
+}
+
+TEST(a_solid_gives_as_many_shards_on_a_finer_mesh) {
+    assert_converges("model = " ASSETS "/statue.obj\nmaterial = ice\nsize = 0.3\n", 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_vessel_gives_as_many_shards_on_a_finer_mesh),
+        cmocka_unit_test(a_solid_gives_as_many_shards_on_a_finer_mesh),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
