@@ -15,8 +15,8 @@ from PIL import Image
 FOLDER = Path(__file__).parent
 PIXELS = 1024
 GIRTH = 0.5  # metres around the belly
-COBALT, TEAL, MILK = (0.004, 0.018, 0.085), (0.012, 0.13, 0.2), (0.3, 0.45, 0.5)
-RUST, CLAY, LINER = (0.07, 0.025, 0.008), (0.62, 0.52, 0.38), (0.5, 0.56, 0.5)
+COBALT, TEAL, MILK = (0.004, 0.014, 0.06), (0.012, 0.085, 0.13), (0.26, 0.36, 0.39)
+RUST, CLAY, LINER = (0.07, 0.025, 0.008), (0.62, 0.52, 0.38), (0.62, 0.62, 0.52)
 MATERIAL = """newmtl glaze
 Kd 1 1 1
 Ni 1.6

@@ -20,7 +20,7 @@ BOARD_ANGLE = math.radians(58)  # against the wall
 SKY, SUN, SUN_SPREAD = (15, 16.5, 19), (2.1, 1.9, 1.55), math.radians(2)
 ROOM_SHADES = [(0.3, (0.06, 0.055, 0.05)), (0.85, (0.85, 0.88, 0.92))]
 # These are in distances of the camera from its target.
-WALL_DISTANCE, WINDOW, PANE = 1.1, (-1.3, -0.2, 0.9), (0.9, 0.5)
+WALL_DISTANCE, WINDOW, PANE = 1.1, (-1.0, -0.85, 0.9), (0.9, 0.5)
 BAR_PLACE, BAR_WIDTH = -0.19, 0.05
 
 
