@@ -36,7 +36,7 @@
 #define SLOP 0.002
 #define PUSH_SECONDS 0.008
 // More is let be between bodies at rest. A push has no friction, and would keep a pile creeping.
-#define RESTING_SLOP 0.02
+#define RESTING_SLOP 0.05
 // Rolling resistance, as a share of the smaller body's radius. A shard rattles on its rough edges
 // and gets the second as well, fading in with its spin so that its balance at rest is not touched.
 #define ROLLING_RESISTANCE 0.012
