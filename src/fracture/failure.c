@@ -317,9 +317,9 @@ static bool is_too_narrow(cz_failure *failure, int node) {
     if (!ringing && body->field.fineness == 1)
         return false;
     failure->vicinity.cracks = cracks;
-    const cz_sym3 mean =
-        cz_stress_around(&failure->vicinity, a_tet_of(body, node), body->mesh.nodes.data[site],
-                         (ringing ? 1 : STAR_REACH) * gauge);
+    const double reach = cz_max(STAR_REACH, ringing ? 1 / sqrt(body->field.fineness) : 0);
+    const cz_sym3 mean = cz_stress_around(&failure->vicinity, a_tet_of(body, node),
+                                          body->mesh.nodes.data[site], reach * gauge);
     return cz_sym3_largest_eigenvalue(mean) < failure->limits.data[node].strength;
 }
 

@@ -107,7 +107,8 @@ def strength(baker: Baker) -> None:
 
 
 def convergence(baker: Baker) -> None:
-    for name, body in (("vase", VASE), ("statue", FIGURE)):
+    for name, body in (("vase", VASE), ("statue", FIGURE.replace("stone", "ceramic")),
+                       ("stone statue", FIGURE)):
         counts = [np.mean([(baker.volumes() > 1e-3).sum() for _ in
                            baker.each_seed(landing(f"{body}tets = {tets}\n", 4.85))])
                   for tets in (10000, 80000)]

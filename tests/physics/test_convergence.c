@@ -30,7 +30,7 @@ TEST(a_vessel_gives_as_many_shards_on_a_finer_mesh) {
 }
 
 TEST(a_solid_gives_as_many_shards_on_a_finer_mesh) {
-    assert_converges("model = " ASSETS "/statue.obj\nmaterial = ice\nsize = 0.3\n", 2);
+    assert_converges("model = " ASSETS "/statue.obj\nsize = 0.3\n", 4.85);
 }
 
 int main(void) {
