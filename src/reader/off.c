@@ -1,4 +1,4 @@
-// Geomview's OFF.
+// Geomview's OFF, as text or binary.
 #include "reader/formats.h"
 #include "reader/vertices.h"
 
@@ -34,9 +34,18 @@ static bool read_counts(cz_span *text, header *head) {
            head->face_count >= 0;
 }
 
+// Leaves `text` at the counts.
+static bool read_binary_mark(cz_span *text) {
+    const char *end = memchr(text->at, '\n', cz_span_size(*text)); // data may start with any byte
+    if (!end || !cz_span_is(cz_without_comment((cz_span){text->at, end}), "BINARY"))
+        return false;
+    text->at = end + 1;
+    return true;
+}
+
 bool cz_looks_like_off(cz_span text) {
     header head;
-    return read_keyword(&text, &head) && read_counts(&text, &head);
+    return read_keyword(&text, &head) && (read_binary_mark(&text) || read_counts(&text, &head));
 }
 
 // Red, green, blue and perhaps alpha: whole numbers up to 255, or fractions. One number alone is an
@@ -84,6 +93,11 @@ static bool read_vertex(cz_span line, const header *head, cz_builder *builder,
     return true;
 }
 
+static void color_face(cz_builder *builder, cz_rgba color) {
+    for (int i = 0; i < builder->sources.count; i++)
+        cz_set_color(builder, i, 0, color);
+}
+
 // The indices may run on into the lines of `rest`.
 static bool read_face(cz_span line, cz_span *rest, cz_builder *builder,
                       const cz_vertex_looks *looks, cz_task *task) {
@@ -102,8 +116,7 @@ static bool read_face(cz_span line, cz_span *rest, cz_builder *builder,
     ok = cz_end_dressed_polygon(builder, looks, task);
     cz_rgba color;
     if (read_color(line, &color))
-        for (int i = 0; i < builder->sources.count; i++)
-            cz_set_color(builder, i, 0, color);
+        color_face(builder, color);
     return ok;
 }
 
@@ -124,17 +137,115 @@ static bool read_rows(cz_span text, const header *head, cz_builder *builder, cz_
     return true;
 }
 
+// Geomview's is big-endian, and each face ends with a count of colour values. PMP and OpenMesh
+// write little-endian files without that count.
+typedef struct binary_file {
+    cz_span rest;
+    bool big_endian, face_colors;
+    bool cut;
+} binary_file;
+
+enum { VALUE_BYTES = 4 };
+
+static double next_value(binary_file *file, char kind) {
+    double value = 0;
+    file->cut |=
+        !cz_next_binary(&file->rest, (cz_binary_type){kind, VALUE_BYTES}, file->big_endian, &value);
+    return value;
+}
+
+static int64_t next_count(binary_file *file) {
+    return (int64_t)next_value(file, 'u');
+}
+
+static cz_vec3 next_vector(binary_file *file) {
+    const double x = next_value(file, 'f'), y = next_value(file, 'f');
+    return cz_v3(x, y, next_value(file, 'f'));
+}
+
+static cz_rgba next_color(binary_file *file, bool has_alpha) {
+    const cz_vec3 color = next_vector(file);
+    return cz_rgba_from_srgb(color, has_alpha ? next_value(file, 'f') : 1);
+}
+
+static void skip_values(binary_file *file, int64_t count) {
+    file->cut |= (size_t)count * VALUE_BYTES > cz_span_size(file->rest);
+    file->rest.at += file->cut ? 0 : count * VALUE_BYTES;
+}
+
+static void read_binary_counts(binary_file *file, header *head) {
+    head->vertex_count = next_count(file);
+    head->face_count = next_count(file);
+    skip_values(file, 1); // the edges
+}
+
+static bool fills_exactly(binary_file file, header head) {
+    read_binary_counts(&file, &head);
+    skip_values(&file, head.vertex_count * (3 + 3 * head.has_normals +
+                                            CZ_CHANNELS * head.has_colors + 2 * head.has_uvs));
+    for (int64_t i = 0; !file.cut && i < head.face_count; i++) {
+        skip_values(&file, next_count(&file));
+        skip_values(&file, file.face_colors ? next_count(&file) : 0);
+    }
+    return !file.cut && cz_span_is_empty(file.rest);
+}
+
+static bool read_binary_face(binary_file *file, cz_builder *builder, const cz_vertex_looks *looks,
+                             cz_task *task) {
+    for (int64_t left = next_count(file); left > 0; left--)
+        cz_push(&builder->polygon, next_count(file));
+    const bool ok = cz_end_dressed_polygon(builder, looks, task);
+    const int64_t channels = file->face_colors ? next_count(file) : 0;
+    if (channels == 3 || channels == CZ_CHANNELS)
+        color_face(builder, next_color(file, channels == CZ_CHANNELS));
+    else
+        skip_values(file, channels);
+    return ok;
+}
+
+static bool read_binary_rows(cz_span data, header *head, cz_builder *builder,
+                             cz_vertex_looks *looks, cz_task *task) {
+    binary_file file;
+    bool ok = false;
+    for (int layout = 0; !ok && layout < 4; layout++) {
+        file = (binary_file){data, .big_endian = layout < 2, .face_colors = layout % 2 == 0};
+        ok = fills_exactly(file, *head);
+    }
+    if (!ok)
+        return cz_fail(
+            task, CZ_BAD_INPUT,
+            "the file is truncated, or its size does not fit its counts; copy or export it again");
+    read_binary_counts(&file, head);
+    for (int64_t i = 0; i < head->vertex_count; i++) {
+        cz_add_point(builder, next_vector(&file));
+        if (head->has_normals)
+            cz_push(&looks->normals, next_vector(&file));
+        if (head->has_colors)
+            cz_push(&looks->colors, next_color(&file, true));
+        if (head->has_uvs) {
+            const double u = next_value(&file, 'f');
+            cz_push(&looks->uvs, cz_v3(u, next_value(&file, 'f'), 0));
+        }
+    }
+    ok = cz_expect_faces(head->face_count, data, task);
+    for (int64_t i = 0; ok && i < head->face_count; i++)
+        ok = read_binary_face(&file, builder, looks, task);
+    return ok;
+}
+
 bool cz_read_off(cz_span text, cz_builder *builder, cz_task *task) {
     header head = {0};
     read_keyword(&text, &head); // it is optional
-    if (!read_counts(&text, &head))
+    const bool binary = read_binary_mark(&text);
+    if (!binary && !read_counts(&text, &head))
         return cz_fail(task, CZ_BAD_INPUT,
                        "the file does not start with OFF and the counts of vertices and faces; "
-                       "export the model again as text in three dimensions");
+                       "export the model again in three dimensions");
     cz_add_appearance(builder, 0, cz_span_of_text(""));
     cz_vertex_looks looks = {0};
-    const bool ok = cz_expect_faces(head.face_count, text, task) &&
-                    read_rows(text, &head, builder, &looks, task);
+    const bool ok = binary ? read_binary_rows(text, &head, builder, &looks, task)
+                           : cz_expect_faces(head.face_count, text, task) &&
+                                 read_rows(text, &head, builder, &looks, task);
     cz_vertex_looks_free(&looks);
     cz_show_vertex_colors(&builder->model);
     return ok;

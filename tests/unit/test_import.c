@@ -213,6 +213,30 @@ static cz_bytes make_binary_ply(bool big_endian, const char *line_end) {
     return file;
 }
 
+TEST(binary_off_is_read_in_both_byte_orders_with_and_without_face_colours) {
+    for (int layout = 0; layout < 4; layout++) {
+        const bool big_endian = layout < 2, colors = layout % 2;
+        cz_bytes file = {0}, cut = {0};
+        cz_print(&file, "OFF BINARY\n");
+        for (int k = 0; k < 3; k++)
+            put_ordered(&file, &(int){k < 2 ? 4 : 0}, 4, big_endian);
+        for (int i = 0; i < 12; i++)
+            put_ordered(&file, &(float){(float)CORNERS[i / 3][i % 3]}, 4, big_endian);
+        for (int t = 0; t < 4; t++) {
+            put_ordered(&file, &(int){3}, 4, big_endian);
+            for (int k = 0; k < 3; k++)
+                put_ordered(&file, &TRIANGLES[t][k], 4, big_endian);
+            if (colors)
+                put_ordered(&file, &(int){t + 1}, 4, big_endian);
+            for (int k = 0; colors && k <= t; k++)
+                put_ordered(&file, &(float){0.5F}, 4, big_endian);
+        }
+        cz_put(&cut, file.data, file.size - 4);
+        expect_corner(scratch_bytes("binary.off", &file));
+        expect_refusal(scratch_bytes("cut.off", &cut), "truncated");
+    }
+}
+
 TEST(binary_ply_is_read_in_both_byte_orders) {
     static const char *const LINE_ENDS[] = {"\n", "\r\n", "\r"};
     for (int i = 0; i < CZ_COUNT_OF(LINE_ENDS); i++) {
@@ -372,6 +396,7 @@ int main(void) {
         cmocka_unit_test(gzip_is_capped_and_checked),
         cmocka_unit_test(a_concave_polygon_of_many_corners_is_kept),
         cmocka_unit_test(binary_stl_may_have_spare_bytes_but_not_too_few),
+        cmocka_unit_test(binary_off_is_read_in_both_byte_orders_with_and_without_face_colours),
         cmocka_unit_test(binary_ply_is_read_in_both_byte_orders),
         cmocka_unit_test(gltf_instances_are_placed_and_mirrored),
         cmocka_unit_test(fbx_units_and_up_axis_are_applied),
