@@ -42,6 +42,11 @@ def volume(mesh, shells):
     return sum(check_bake.volume(mesh, shell) for shell in shells)
 
 
+def is_manifold(mesh):
+    edges = Counter(frozenset((tri[k - 1], tri[k])) for tri in mesh.tris for k in range(3))
+    return set(edges.values()) == {2}
+
+
 def judge(folder):
     frames = check_bake.frame_files(folder)
     first, last = (check_bake.read_obj(frames[k]) for k in (0, -1))
@@ -53,10 +58,10 @@ def judge(folder):
     before, after = check_bake.shells(first), check_bake.shells(last)
     if opened := sum(not check_bake.is_closed(last, shell) for shell in after):
         return "wrong", f"{opened} of {len(after)} pieces are open"
-    # A model that is open or has several shells has no volume but the one that craze gives it.
+    # A model that is open, or has several shells or inner walls, has no volume but craze's.
     fragments = json.loads((folder / "manifest.json").read_text())["fragments"]
     whole = sum(each["volume"] for each in fragments if each["parent"] is None)
-    if len(before) == 1 and check_bake.is_closed(first, before[0]):
+    if len(before) == 1 and check_bake.is_closed(first, before[0]) and is_manifold(first):
         whole = volume(first, before)
     if not abs(volume(last, after) - whole) < VOLUME_TOLERANCE * whole:
         return "wrong", f"its volume went from {whole:.4g} to {volume(last, after):.4g}"
