@@ -11,6 +11,7 @@ double *cz_piece_volumes(const cz_fem_body *body, const int *labels, int count) 
 }
 
 // The neighbour that shares the most area with the piece, which leaves the fewest teeth; or -1.
+// Weak matter counts for less, so that a crack along painted weakness stays.
 static int closest_neighbour(const cz_fem_body *body, const int *labels, const cz_int_array *faces,
                              cz_sets *sets, int piece, int count) {
     double *areas = cz_new(double, count);
@@ -22,7 +23,8 @@ static int closest_neighbour(const cz_fem_body *body, const int *labels, const c
         const int other = cz_sets_find(sets, labels[body->neighbours[face]]);
         if (other == piece)
             continue;
-        areas[other] += cz_length(cz_fem_weighted_gradient(body, face));
+        areas[other] += cz_length(cz_fem_weighted_gradient(body, face)) *
+                        cz_fem_strength_factor(body, face / 4);
         best = best < 0 || areas[other] > areas[best] ? other : best;
     }
     free(areas);

@@ -1,4 +1,4 @@
-"""Wrong use of animation and effects."""
+"""Wrong use of animation and effects, and a painted line with corners."""
 from harness import ROOT, CrazeTest
 
 BAD_INPUT = 3
@@ -26,3 +26,9 @@ class Direction(CrazeTest):
                 self.write("shot.ini", scene)
                 self.refuses(BAD_INPUT, [f"shot.ini:{line}:", remedy], "bake", "shot.ini",
                              "-o", "take")
+
+    def test_the_painted_slab_parts_along_all_of_its_zigzag(self):
+        self.craze("bake", ROOT / "examples" / "painted.ini", "-o", "take", "--format", "none")
+        slab = self.info("take")["bodies"][0]
+        self.assertEqual(slab["fragments"], 2)
+        self.assertAlmostEqual(slab["largest_share"], 0.51, delta=0.03)
