@@ -136,6 +136,12 @@ bool cz_system_update_obstacles(cz_system *system, const cz_obstacle *obstacles)
     return true;
 }
 
+double cz_system_approach_time(const cz_system *system, double longest) {
+    for (int i = 0; i < system->count; i++)
+        longest = cz_obstacles_longest_batch(&system->members[i].contacts, longest);
+    return longest;
+}
+
 double cz_system_batch(const cz_system *system) {
     double batch = INFINITY;
     for (int i = 0; i < system->count; i++) {

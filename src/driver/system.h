@@ -36,4 +36,7 @@ cz_boundary *cz_system_boundaries(cz_system *system); // by solid
 // The index of the solid that diverged.
 int cz_system_culprit(const cz_system *system);
 
+// In which a solid can get half an edge nearer to an obstacle, or `longest` if that is less.
+double cz_system_approach_time(const cz_system *system, double longest);
+
 #endif

@@ -27,6 +27,9 @@ static const double SPARE_ENERGY = 0.1;
 // A soft striker keeps what it hits promoted for at most this many seconds, unless the stress
 // rises.
 static const double LONGEST_BLOW = 0.01;
+// A brittle neighbour is judged after each trade, so a trade with one takes at most this share of
+// the solids' time of approach. Its load is then still rising.
+static const double WARY_TRADE = 0.25;
 // Rigid bodies within this share of a solid's size, and those that can reach it, are its obstacles.
 static const double NEIGHBOURHOOD = 0.05;
 
@@ -197,6 +200,24 @@ static double longest_blow(const cz_deforming *all) {
     return cz_min(longest, LONGEST_BLOW);
 }
 
+static bool is_breakable(const cz_world *world, int id) {
+    if (id == CZ_FLOOR || !cz_fragment_is_rigid(&world->fragments.data[id]))
+        return false;
+    const cz_scene_body *body = cz_world_body_of(world, id)->settings;
+    return body->solver == CZ_SOLVER_FEM && cz_body_is_brittle(body) &&
+           cz_world_may_split(world, id) && cz_assembly_of(world, id) < 0;
+}
+
+// `wanted`, or less beside a whole body that a solid may break.
+static double longest_trade(const cz_world *world, double wanted) {
+    const cz_deforming *all = world->deforming;
+    for (int i = 0; longest_blow(all) > 0 && i < all->neighbours.ids.count; i++)
+        if (is_breakable(world, all->neighbours.ids.data[i]) &&
+            cz_world_is_major(world, all->neighbours.ids.data[i]))
+            return WARY_TRADE * cz_system_approach_time(all->system, wanted / WARY_TRADE);
+    return wanted;
+}
+
 // Promotes the brittle neighbours that the last trade may have overloaded. Their bound is passed
 // early in the rise of a force that breaks them.
 static bool promote_neighbours(cz_world *world, cz_task *task) {
@@ -209,11 +230,8 @@ static bool promote_neighbours(cz_world *world, cz_task *task) {
         if (id == CZ_FLOOR || !cz_fragment_is_rigid(&world->fragments.data[id]))
             continue;
         const cz_fragment *fragment = &world->fragments.data[id];
-        const cz_scene_body *body = cz_world_body_of(world, id)->settings;
         world->report->bodies.data[fragment->body].pressed |= force > 0;
-        if (body->solver == CZ_SOLVER_FEM && cz_body_is_brittle(body) &&
-            force > fragment->cooldown.force && cz_world_may_split(world, id) &&
-            cz_assembly_of(world, id) < 0 &&
+        if (is_breakable(world, id) && force > fragment->cooldown.force &&
             2 * force * fragment->stress_per_force > cz_world_strength(world, id) &&
             !cz_world_start_deforming(world, id,
                                       &(cz_deform_cause){.force = force, .least_time = blow}, task))
@@ -346,9 +364,10 @@ bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_t
     else if (has_lost_a_neighbour(world))
         gather_neighbours(world, 0);
     // Equal shares, since a step of changing length can feed the highest frequencies.
-    const double trades = ceil(left / (BATCHES_PER_TRADE * cz_system_batch(all->system))),
-                 duration = left / trades;
-    gather_neighbours(world, duration);
+    double trades = ceil(left / (BATCHES_PER_TRADE * cz_system_batch(all->system)));
+    gather_neighbours(world, left / trades);
+    trades = cz_max(trades, ceil(left / longest_trade(world, left / trades) - 1e-9));
+    const double duration = left / trades;
     if (!cz_system_advance(all->system, world->time, duration, task)) {
         const int id = all->list.data[cz_system_culprit(all->system)].promoted.fragment;
         return cz_world_blame(world, world->fragments.data[id].body, task);

@@ -12,8 +12,11 @@
 static const double CONCENTRATION = 1 / 0.35;
 // A ductile fragment is promoted by an impact that could strain all of it plastically by this much.
 static const double VISIBLE_DENT = 1e-3;
-// The event opens within this share of a tet's edge from the contact.
+// The event opens within this share of a tet's edge from the contact. That of a major fragment
+// opens within a transit of its waves too, or it could end before the blow has come.
 static const double TOUCHING = 0.05;
+// A step toward it leaves this share of the gap, since the rigid solver would stop what gets there.
+static const double SHORTFALL = 0.1;
 // A jam counts once it has pushed something this share of the fragment's thickness into it, since
 // keys are seldom exact. The fragment must bear this share of the jam's largest impulse.
 static const double JAM_DEPTH = 0.03, JAM_SHARE = 0.25;
@@ -199,8 +202,14 @@ static bool is_jammed(const cz_world *world, int id, int striker, const cz_impac
 // end of a step. Too short a time only takes one more step.
 double cz_world_time_to_touch(const cz_world *world, int id, const cz_rigid_contact *contact) {
     const cz_fragment *fragment = &world->fragments.data[id];
-    const double touching = TOUCHING * cz_edge_for_volume(fragment->volume / fragment->tets.count),
-                 gap = contact->gap - touching / 2, speed = contact->closing_speed;
+    const double speed = contact->closing_speed,
+                 play = TOUCHING * cz_edge_for_volume(fragment->volume / fragment->tets.count),
+                 transit = cz_box_longest_side(cz_shape_bounds(fragment->shape)) /
+                           cz_material_wave_speed(&cz_world_body_of(world, id)->material);
+    const double touching = cz_world_is_major(world, id)
+                                ? cz_clamp(speed * transit, play / 10, play)
+                                : play,
+                 gap = contact->gap - cz_max(touching / 2, SHORTFALL * contact->gap);
     return contact->gap <= touching
                ? 0
                : 2 * gap /
@@ -212,6 +221,22 @@ double cz_world_time_to_take_up(const cz_world *world, int id, double speed) {
     const double play = 2 * TOUCHING * cz_edge_for_volume(fragment->volume / fragment->tets.count),
                  reached = sqrt(speed * speed + 2 * cz_length(world->scene->gravity) * play);
     return reached > 0 ? 2 * play / (speed + reached) : 0;
+}
+
+double cz_world_wary_time(const cz_world *world, const cz_rigid_step *step) {
+    double time = INFINITY;
+    for (int i = 0; i < 2 * step->impact_count; i++) {
+        const cz_impact *impact = &step->impacts[i / 2];
+        const int id = cz_world_owner(world, i % 2 ? impact->pair.b : impact->pair.a);
+        const double speed = impact->contact.closing_speed;
+        if (id == CZ_FLOOR || impact->jammed ||
+            !runs_events(cz_world_body_of(world, id)->settings) || !cz_world_is_major(world, id) ||
+            stress_share(world, id, speed, 0) <= 1)
+            continue;
+        time = cz_min(time, cz_max(cz_world_time_to_touch(world, id, &impact->contact),
+                                   cz_world_time_to_take_up(world, id, speed)));
+    }
+    return time;
 }
 
 static bool wants_measuring(const cz_world *world, const cz_promotion *blow) {
@@ -315,5 +340,7 @@ void cz_world_cool_down(cz_world *world, int id, double energy) {
 
 void cz_world_withstand(cz_world *world, int id, double energy, double load) {
     // Stress goes with the root of the energy; half is allowed for a blow in a weaker place.
-    cz_world_cool_down(world, id, energy * cz_clamp(0.5 / cz_square(load), 2, 100));
+    cz_world_cool_down(
+        world, id,
+        energy * cz_clamp(0.5 / cz_square(load), cz_world_is_major(world, id) ? 1.2 : 2, 100));
 }

@@ -56,4 +56,8 @@ void cz_world_cool_down(cz_world *world, int id, double energy);
 // Notes that the fragment stayed whole under this energy, having reached `load` times its strength.
 void cz_world_withstand(cz_world *world, int id, double energy, double load);
 
+// The longest that a step with these impacts may be. A hard blow that a fragment has withstood is
+// solved alone, since it may swing the other end down harder than the first.
+double cz_world_wary_time(const cz_world *world, const cz_rigid_step *step);
+
 #endif

@@ -46,6 +46,12 @@ static bool start_soft_bodies(cz_world *world, cz_task *task) {
     return true;
 }
 
+static cz_rigid_step plan_step(cz_world *world, double longest) {
+    const cz_rigid_step step = cz_rigid_plan(world->rigid, longest);
+    const double wary = cz_world_wary_time(world, &step);
+    return wary < step.duration ? cz_rigid_plan(world->rigid, wary) : step;
+}
+
 // Steps the rigid bodies up to `time`, stopping for each impact or load that promotes one. It
 // returns early if one starts to deform, or crazes.
 static bool advance_rigid_bodies(cz_world *world, double time, cz_task *task) {
@@ -57,7 +63,7 @@ static bool advance_rigid_bodies(cz_world *world, double time, cz_task *task) {
             return false;
         const double start = cz_seconds(), before = world->time, remaining = time - before;
         cz_world_tend_fibres(world);
-        const cz_rigid_step step = cz_rigid_plan(world->rigid, remaining);
+        const cz_rigid_step step = plan_step(world, remaining);
         bool struck = cz_world_release_struck(world, &step);
         if (!struck && !cz_world_stiffen_struck(world, &step, &struck, task))
             return false;
