@@ -19,6 +19,10 @@ static const double RESTING_SPEED = 0.05;
 // A broken piece is not solved while others of its body bring this share of its load.
 static const double WEDGING = 0.1;
 
+// Spin is a load once density times the square of the rim's speed passes this share of the
+// strength.
+static const double TELLING_SPIN = 0.1;
+
 // Small parts that tumble in a collapse bear nothing for long, and debris is left alone.
 static bool is_watched(const cz_world *world, int id) {
     if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
@@ -31,11 +35,23 @@ static bool is_watched(const cz_world *world, int id) {
             cz_length(cz_world_motion(world, id).velocity) < RESTING_SPEED);
 }
 
+// About the sum of the centrifugal forces; 0 if they cannot matter.
+static double spin_load(const cz_world *world, int id) {
+    const cz_fragment *fragment = &world->fragments.data[id];
+    const double spin = cz_length(cz_world_motion(world, id).spin),
+                 rim_speed = spin * cz_box_diagonal(cz_shape_bounds(fragment->shape)) / 2;
+    return cz_world_body_of(world, id)->material.density * cz_square(rim_speed) >
+                   TELLING_SPIN * cz_world_strength(world, id)
+               ? fragment->rigid.mass * spin * rim_speed / 2
+               : 0;
+}
+
 static cz_load_summary summarise(const cz_world *world, int id, const cz_load *loads, int count) {
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_motion motion = cz_world_motion(world, id);
     const double size = cz_box_longest_side(cz_shape_bounds(fragment->shape));
-    cz_load_summary sum = {.gross = fragment->rigid.mass * cz_length(world->scene->gravity)};
+    cz_load_summary sum = {.gross = fragment->rigid.mass * cz_length(world->scene->gravity) +
+                                    spin_load(world, id)};
     for (const cz_load *load = loads; load < loads + count; load++) {
         if (cz_load_supports(world, load))
             sum.supports += cz_random_create(0, (uint64_t)(load->partner - CZ_FLOOR)).state;
@@ -114,8 +130,10 @@ static bool promote(cz_world *world, int id, cz_task *task) {
     return cz_world_start_deforming(
         world, id,
         &(cz_deform_cause){.nearness = fragment->watch.nearness,
-                           .weights =
-                               fragment->watch.solved.gross / (2 * fragment->rigid.mass * gravity),
+                           .weights = spin_load(world, id) > 0
+                                          ? 0
+                                          : fragment->watch.solved.gross /
+                                                (2 * fragment->rigid.mass * gravity),
                            .least_time = cz_world_time_to_take_up(world, id, 0)},
         task);
 }
@@ -146,7 +164,8 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
             cz_push(&loads, (cz_load){*pair, first ? 1 : -1,
                                       cz_world_owner(world, first ? pair->b : pair->a)});
         }
-        if (loads.count > 0 && look_at(world, id, loads.data, loads.count))
+        if ((loads.count > 0 || (is_watched(world, id) && spin_load(world, id) > 0)) &&
+            look_at(world, id, loads.data, loads.count))
             cz_push(&overloaded, id);
     }
     cz_world_watch_structures(world, &bearings);

@@ -164,14 +164,17 @@ static void add_scenery(load_case *job) {
     cz_neighbours_free(&scenery);
 }
 
-// Adds the forces of inertia, with which a body that tips or falls is in balance too.
-static void relieve(load_case *job) {
+// Adds the forces of inertia, with which a body that tips, falls or spins is in balance too.
+static void relieve(load_case *job, cz_vec3 spin) {
     const cz_fem_body *body = &job->promoted.solid->body;
-    for (int node = 0; node < body->nodes.count; node++)
+    for (int node = 0; node < body->nodes.count; node++) {
+        const double mass = body->nodes.data[node].mass;
+        const cz_vec3 arm = cz_sub(cz_fem_rest_position(body, node), job->origin),
+                      outward = cz_cross(cz_cross(spin, arm), spin);
+        job->forces[node] = cz_add_scaled(job->forces[node], outward, mass);
         job->net = cz_moments_add(
-            job->net, cz_moments_of_point(body->nodes.data[node].mass,
-                                          cz_sub(cz_fem_rest_position(body, node), job->origin),
-                                          job->statics.gravity));
+            job->net, cz_moments_of_point(mass, arm, cz_add(job->statics.gravity, outward)));
+    }
     const cz_motion acceleration = cz_moments_motion(&job->net);
     for (int node = 0; node < body->nodes.count; node++)
         job->forces[node] =
@@ -229,7 +232,7 @@ double cz_world_solve_load_case(cz_world *world, int id, const cz_load *loads, i
     if (world->fragments.data[id].hold.fast)
         add_scenery(&job);
     else
-        relieve(&job);
+        relieve(&job, cz_world_motion(world, id).spin);
     const double nearness = solve(&job, cz_min(1, TRIAL_BOUND / bound), limit);
     if (nearness < limit)
         cz_world_record_stress(world, &job.promoted);

@@ -10,6 +10,8 @@
 
 // Bending and small contacts raise the stress above a bar's, by up to this factor.
 static const double CONCENTRATION = 1 / 0.35;
+// Of a tet's face, in squares of its edge.
+static const double FACE_AREA = 0.433;
 // A ductile fragment is promoted by an impact that could strain all of it plastically by this much.
 static const double VISIBLE_DENT = 1e-3;
 // The event opens within this share of a tet's edge from the contact. That of a major fragment
@@ -107,13 +109,24 @@ bool cz_world_is_measured(const cz_world *world, int id) {
            isnan(world->report->bodies.data[world->fragments.data[id].body].first_crack_time);
 }
 
+// The stress at which a major fragment's old cracks grow, if they are one round crack.
+static double cracked_strength(const cz_world *world, int id) {
+    const cz_fragment *fragment = &world->fragments.data[id];
+    if (fragment->memory.faces.count == 0 || !cz_world_is_major(world, id))
+        return INFINITY;
+    const double radius = cz_edge_for_volume(fragment->volume / fragment->tets.count) *
+                          sqrt(FACE_AREA * fragment->memory.faces.count / 2 / CZ_PI);
+    return cz_world_body_of(world, id)->material.toughness / 2 * sqrt(CZ_PI / radius);
+}
+
 // The bound on the stress of a blow, over the fragment's strength.
 static double stress_share(const cz_world *world, int id, double speed, double energy) {
     const cz_material *material = &cz_world_body_of(world, id)->material;
     const double wave = material->density * cz_material_wave_speed(material) * speed,
                  stored = sqrt(2 * cz_material_young(material) * energy /
                                world->fragments.data[id].volume);
-    return CONCENTRATION * cz_max(wave, stored) / cz_world_strength(world, id);
+    return CONCENTRATION * cz_max(wave, stored) /
+           cz_min(cz_world_strength(world, id), cracked_strength(world, id));
 }
 
 // The blow's speed as a share of that which would promote the fragment.

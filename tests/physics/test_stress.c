@@ -104,6 +104,17 @@ TEST(a_slow_heavy_blow_crushes_what_a_light_one_does_not) {
     assert_int_equal(count_in(bake_shot(SCENE, 0.005)), 1);
 }
 
+// The middle of a rod feels density * spin^2 * length^2 / 8.
+TEST(a_rod_flies_apart_when_its_spin_passes_its_strength) {
+    const double bursting = sqrt(8 * 40e6 / 2400) / 0.4 * 180 / CZ_PI;
+    for (int fast = 0; fast < 2; fast++)
+        assert_int_equal(count_in(bake_shot("[scene]\nfps = 100\nframes = 3\n" IN_SPACE
+                                            "[body rod]\nshape = box\ndimensions = 0.4 0.04 0.04\n"
+                                            "tets = 600\nspin = 0 %g 0\n",
+                                            bursting * (fast ? 1.15 : 0.85))) > 1,
+                         fast);
+}
+
 TEST(a_blow_reaches_a_body_through_its_tray) {
     baked_shot shot = bake_shot(
         "[scene]\nframes = 3\n[body egg]\nshape = sphere\ndimensions = 0.1 0.1 0.1\ndrop = 0.12\n"
@@ -178,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_bridge_stands_on_three_piers_and_falls_when_one_sinks),
         cmocka_unit_test(a_slab_that_lies_flat_is_not_bent_by_its_weight),
         cmocka_unit_test(a_slow_heavy_blow_crushes_what_a_light_one_does_not),
+        cmocka_unit_test(a_rod_flies_apart_when_its_spin_passes_its_strength),
         cmocka_unit_test(a_blow_reaches_a_body_through_its_tray),
         cmocka_unit_test(a_soft_or_ductile_striker_breaks_a_pane_if_it_is_fast),
         cmocka_unit_test(a_grip_carries_a_body_until_it_hits_something),
