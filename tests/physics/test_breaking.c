@@ -85,6 +85,22 @@ TEST(hairlines_show_a_star_in_a_pane_that_stays_whole) {
     baked_shot_free(&shot);
 }
 
+// The weight meets the pane at about 1 m/s, which sound glass would not feel.
+TEST(a_light_blow_extends_old_cracks) {
+    baked_shot shot =
+        bake_shot("[scene]\nfps = 20\nframes = 10\ngravity = 0 0 0\nfloor = none\n"
+                  "[body pane]\nshape = box\ndimensions = 0.2 0.01 0.2\ntets = 2000\n"
+                  "material = glass\nmin_piece = 0.5\n" NO_DEBRIS
+                  "[body ball]\nshape = sphere\ndimensions = 0.02 0.02 0.02\n"
+                  "material = steel\nsolver = rigid\nposition = 0 0.03 0\nvelocity = 0 -8 0\n"
+                  "[body weight]\nshape = sphere\ndimensions = 0.08 0.08 0.08\n"
+                  "material = steel\nsolver = rigid\nposition = 0 -0.5 0\nvelocity = 0 0.8 0\n");
+    const double before = cz_surface_area(&shot_pieces(&shot, 0, 2)->data->fragment->surface);
+    assert_true(cz_surface_area(&shot_pieces(&shot, 0, 0)->data->fragment->surface) >
+                before + 1e-3);
+    baked_shot_free(&shot);
+}
+
 TEST(an_open_part_that_stays_whole_is_closed_once_its_body_breaks) {
     cz_bytes obj = {0};
     for (int part = 0; part < 2; part++) { // two boxes without bases; the second is far above
@@ -139,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_drop_breaks_on_landing_keeps_its_volume_and_gains_no_energy),
         cmocka_unit_test(small_pieces_follow_the_point_of_impact),
         cmocka_unit_test(hairlines_show_a_star_in_a_pane_that_stays_whole),
+        cmocka_unit_test(a_light_blow_extends_old_cracks),
         cmocka_unit_test(an_open_part_that_stays_whole_is_closed_once_its_body_breaks),
         cmocka_unit_test(a_glass_cube_that_lands_on_its_corner_breaks),
         cmocka_unit_test(a_gentle_drop_breaks_nothing),
