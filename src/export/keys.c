@@ -7,8 +7,10 @@
 
 // Samples from one frame to the next. A centred shutter of 180 degrees opens and closes on them.
 enum { STEPS = 4 };
-// A straight path will do if it misses by less than this share of the distance covered.
+// A straight path will do if it misses by less than this share of the distance covered, or by less
+// than the second share of the fragment's size, as when it trembles in a heap.
 #define ALLOWED_MISS 0.05
+#define UNSEEN_MISS 0.01
 
 typedef struct place {
     bool alive, bent;
@@ -76,7 +78,8 @@ static bool is_same(cz_pose a, cz_pose b) {
 
 static bool goes_straight(const cz_pose path[STEPS + 1], double radius) {
     const cz_vec3 turn = turn_between(path[0], path[STEPS]);
-    const double allowed = ALLOWED_MISS * separation(path[0], path[STEPS], radius);
+    const double allowed =
+        cz_max(ALLOWED_MISS * separation(path[0], path[STEPS], radius), UNSEEN_MISS * radius);
     for (int step = 1; step < STEPS; step++) {
         const double share = (double)step / STEPS;
         const cz_pose guess = {
