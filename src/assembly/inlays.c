@@ -32,7 +32,11 @@ bool cz_add_inlay(cz_world *world, cz_inlay inlay, const cz_surface *surface, cz
     inlay.id = record.id;
     cz_push(&world->fragments, (cz_fragment){.body = inlay.body, .rigid_id = CZ_NOT_RIGID});
     cz_push(&world->structures->inlays, inlay);
-    return cz_cache_add_fragment(world->cache, &record, task);
+    if (!cz_cache_add_fragment(world->cache, &record, task))
+        return false;
+    if (inlay.carrier >= 0 && world->time > 0) // this sample's motions have been stored
+        cz_cache_add_motion(world->cache, inlay.id, world->time, &inlay.motion);
+    return true;
 }
 
 static bool is_lost(const cz_world *world, const cz_inlay *inlay) {

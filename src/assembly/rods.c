@@ -1,5 +1,6 @@
 // Draws the bars. The cage of a part is drawn until that part breaks. After that only what a crack
-// bares is: two half rods for each crossing, which meet until the bar snaps.
+// bares is: two half rods for each crossing, which meet until the bar snaps. Shapes are
+// costly to store, so from then on each half goes with its fragment as a rigid stub.
 #include "assembly/structures.h"
 
 // A bar shows once its ends have moved by this share of its diameter.
@@ -81,6 +82,11 @@ bool cz_world_add_cages(cz_world *world, cz_task *task) {
     return true;
 }
 
+static double diameter_of(const cz_world *world, const cz_crossing *crossing) {
+    return world->bodies.data[world->structures->bar_seats.data[crossing->point].body]
+        .settings->rebar_diameter;
+}
+
 // One end of a crossing, in its body's rest coordinates.
 typedef struct bar_end {
     cz_vec3 deep, point, outward;
@@ -137,8 +143,7 @@ static void shape_stubs(cz_crossing *crossing, const bar_end ends[2]) {
 static void place_rods(const cz_world *world, cz_crossing *crossing, int sides, cz_bend *shape) {
     const cz_structures *all = world->structures;
     const bar_end ends[2] = {end_of(world, crossing, 0), end_of(world, crossing, 1)};
-    const double radius =
-        world->bodies.data[all->bar_seats.data[crossing->point].body].settings->rebar_diameter / 2;
+    const double radius = diameter_of(world, crossing) / 2;
     if (cz_crossing_is_whole(all, crossing))
         shape_stubs(crossing, ends);
     for (int end = 0; end < 2; end++) {
@@ -176,20 +181,67 @@ static void straighten_stubs(const cz_structures *all, cz_crossing *crossing) {
                 cz_lerp(points[end].place, points[1 - end].place, 1.5 * k / (CZ_STUB_POINTS - 1));
 }
 
-// Makes one fragment of a body's crossings that have come to show.
+static int sides_of(const cz_structures *all) {
+    return all->crossings.count > MANY_CROSSINGS ? FEW_SIDES : SIDES;
+}
+
+static void find_bared(cz_world *world) {
+    cz_structures *all = world->structures;
+    for (cz_crossing *one = all->crossings.data; one < all->crossings.data + all->crossings.count;
+         one++)
+        if (!one->bared && is_bared(world, one, diameter_of(world, one))) {
+            one->bared = true;
+            straighten_stubs(all, one);
+        }
+}
+
+static void add_stub(const cz_world *world, const cz_crossing *crossing, int end,
+                     cz_surface *surface) {
+    cz_vec3 line[RINGS] = {end_of(world, crossing, end).deep};
+    for (int k = 1; k < RINGS; k++)
+        line[k] = crossing->stubs[end][k - 1];
+    const int sides = sides_of(world->structures);
+    cz_add_mantle(surface, surface->points.count, RINGS, sides);
+    add_rings(&surface->points, line, RINGS, cz_perpendicular(end_of(world, crossing, 0).outward),
+              diameter_of(world, crossing) / 2, sides);
+}
+
+// Gives each fragment the stubs that it lacks, as it is new or they are.
+static bool add_stubs(cz_world *world, cz_task *task) {
+    cz_structures *all = world->structures;
+    const int count = world->fragments.count;
+    cz_surface *stubs = cz_new(cz_surface, count);
+    for (cz_crossing *one = all->crossings.data; one < all->crossings.data + all->crossings.count;
+         one++)
+        for (int end = 0; end < 2 && one->bared && !one->bending; end++) {
+            const int id = cz_crossing_fragment(all, one, end);
+            if (id >= 0 && one->carriers[end] != id + 1)
+                add_stub(world, one, end, &stubs[id]);
+            one->carriers[end] = id + 1;
+        }
+    bool ok = true;
+    for (int id = 0; id < count; id++) {
+        if (ok && stubs[id].points.count > 0)
+            ok = add_rods(world, (cz_inlay){.carrier = id}, world->fragments.data[id].body,
+                          &stubs[id], task);
+        else
+            cz_surface_free(&stubs[id]);
+    }
+    free(stubs);
+    return ok;
+}
+
+// Makes one fragment of a body's crossings that show, are whole, and are in none.
 static bool add_bared(cz_world *world, int body, cz_task *task) {
     cz_structures *all = world->structures;
-    cz_inlay rods = {.carrier = -1,
-                     .first = all->bared.count,
-                     .sides = all->crossings.count > MANY_CROSSINGS ? FEW_SIDES : SIDES};
+    cz_inlay rods = {.carrier = -1, .first = all->bared.count, .sides = sides_of(all)};
     cz_bend shape = {0};
     for (int i = 0; i < all->crossings.count; i++) {
         cz_crossing *crossing = &all->crossings.data[i];
-        if (crossing->bared || all->bar_seats.data[crossing->point].body != body ||
-            !is_bared(world, crossing, world->bodies.data[body].settings->rebar_diameter))
+        if (!crossing->bared || crossing->bending || !cz_crossing_is_whole(all, crossing) ||
+            all->bar_seats.data[crossing->point].body != body)
             continue;
-        crossing->bared = true;
-        straighten_stubs(all, crossing);
+        crossing->bending = true;
         place_rods(world, crossing, rods.sides, &shape);
         cz_push(&all->bared, i);
     }
@@ -218,11 +270,29 @@ static void store_bend(cz_world *world, const cz_inlay *rods) {
     cz_bend_free(&bend);
 }
 
+// It ends once half of its bars have snapped.
+static void end_if_snapped(cz_world *world, cz_inlay *rods) {
+    cz_structures *all = world->structures;
+    int whole = 0;
+    for (int i = rods->first; i < rods->first + rods->count; i++)
+        whole += cz_crossing_is_whole(all, &all->crossings.data[all->bared.data[i]]);
+    if (rods->count == 0 || 2 * whole > rods->count)
+        return;
+    store_bend(world, rods);
+    cz_cache_merge_fragment(world->cache, rods->id, world->time);
+    for (int i = rods->first; i < rods->first + rods->count; i++)
+        all->crossings.data[all->bared.data[i]].bending = false;
+    rods->count = 0;
+}
+
 bool cz_world_show_rods(cz_world *world, cz_task *task) {
     cz_structures *all = world->structures;
     if (!all || all->bar_points.count == 0)
         return true;
     cz_read_ties(world);
+    find_bared(world);
+    for (int i = 0; i < all->inlays.count; i++)
+        end_if_snapped(world, &all->inlays.data[i]);
     for (int body = 0; body < world->bodies.count; body++)
         if (cz_body_is_reinforced(world->bodies.data[body].settings) &&
             !add_bared(world, body, task))
@@ -230,5 +300,5 @@ bool cz_world_show_rods(cz_world *world, cz_task *task) {
     for (int i = 0; i < all->inlays.count; i++)
         if (all->inlays.data[i].count > 0)
             store_bend(world, &all->inlays.data[i]);
-    return true;
+    return add_stubs(world, task);
 }

@@ -37,7 +37,9 @@ enum { CZ_STUB_POINTS = 3 };
 typedef struct cz_crossing {
     int point; // the first
     bool yielded, snapped, bared;
-    double share; // of its strength that counts
+    bool bending;    // it is drawn in an inlay that deforms
+    int carriers[2]; // else, by end: one more than the fragment that its stub goes with
+    double share;    // of its strength that counts
     double length;
     cz_vec3 force;
     double parting; // where it comes apart, as a share of its length
@@ -51,7 +53,7 @@ typedef struct cz_crossing {
 typedef struct cz_inlay {
     int id, body;
     int record;                    // of the cache's bodies
-    int carrier;                   // the fragment that a cage or mortar goes with; else -1
+    int carrier;                   // the fragment that a cage, stubs or mortar go with; else -1
     cz_motion motion;              // of that, when it was last stored
     int first, count, first_point; // of bared crossings, in `bared` and `rod_points`
     int sides;                     // of those rods

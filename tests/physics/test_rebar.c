@@ -97,10 +97,12 @@ TEST(a_cracked_slab_hangs_by_bent_bars_where_a_plain_one_falls) {
     assert_between(lowest_piece(&shot), -4, -1);
     rods = shot_pieces(&shot, RODS, 0);
     assert_between(rods->count, 1, 40);
+    int bent = 0;
     for (int i = 0; i < rods->count; i++) {
-        assert_non_null(rods->data[i].bend);
+        bent += rods->data[i].bend != NULL;
         assert_true(cz_surface_is_closed(&rods->data[i].fragment->surface));
     }
+    assert_between(bent, 1, rods->count);
     baked_shot_free(&shot);
 
     shot = bake_balcony("", 9.81);
@@ -111,6 +113,11 @@ TEST(a_cracked_slab_hangs_by_bent_bars_where_a_plain_one_falls) {
 TEST(bars_snap_under_a_load_that_they_cannot_hang) {
     baked_shot shot = bake_balcony("rebar = 0.2\nrebar_diameter = 0.003", 60);
     assert_between(lowest_piece(&shot), -INFINITY, -50);
+    const cz_piece_array *rods = shot_pieces(&shot, RODS, 0);
+    int fallen_stubs = 0;
+    for (int i = 0; i < rods->count; i++)
+        fallen_stubs += !rods->data[i].bend && rods->data[i].motion.position.y < -50;
+    assert_between(fallen_stubs, 1, rods->count - 1);
     baked_shot_free(&shot);
 }
 
