@@ -49,7 +49,7 @@ static bool start_soft_bodies(cz_world *world, cz_task *task) {
 static cz_rigid_step plan_step(cz_world *world, double longest) {
     const cz_rigid_step step = cz_rigid_plan(world->rigid, longest);
     const double wary = cz_world_wary_time(world, &step);
-    return wary < step.duration ? cz_rigid_plan(world->rigid, wary) : step;
+    return wary > 0 && wary < step.duration ? cz_rigid_plan(world->rigid, wary) : step;
 }
 
 // Steps the rigid bodies up to `time`, stopping for each impact or load that promotes one. It
