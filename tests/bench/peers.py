@@ -149,9 +149,9 @@ def part_serial(options, folder):
     """Work is serial unless the pool of threads has it. Waiting is not work."""
     for name, shot, rate in ("vase", [VASE_SCENE], 400), ("building", BUILDING, 30):
         bake(options.build, folder, 2, *shot,
-             under=["perf", "record", "--quiet", "--freq", rate, "--call-graph", "dwarf,60000"])
-        script = subprocess.run(["perf", "script", "--fields", "ip,sym", "--no-inline"], cwd=folder,
-                                capture_output=True, text=True, check=True).stdout
+             under=f"perf record -q -o samples --freq {rate} --call-graph dwarf,60000".split())
+        script = subprocess.run("perf script -i samples --fields ip,sym --no-inline".split(),
+                                cwd=folder, capture_output=True, text=True, check=True).stdout
         stacks = [stack for stack in script.strip().split("\n\n") if " wait_until" not in stack]
         serial = sum(not re.search(r" (work|run_taken_block)\b", stack) for stack in stacks)
         row(f"{name}, serial work", f"{serial / rate:.2f} s", f"all {len(stacks) / rate:.2f} s",
