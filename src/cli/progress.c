@@ -12,7 +12,7 @@ static const double REDRAW_SECONDS = 0.1;
 // The time left is shown once this much has been measured, and follows changes of pace this fast.
 static const double SETTLING_SECONDS = 1;
 // A log gets a line with the times this often.
-static const double LINE_SECONDS = 4;
+static const double LINE_SECONDS = 3;
 enum { WIDEST_BAR = 40, TEXT_COLUMNS = 52, USUAL_COLUMNS = 80 };
 
 cz_progress_display cz_progress_display_create(void) {

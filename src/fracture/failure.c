@@ -289,16 +289,12 @@ static int a_tet_of(const cz_fem_body *body, int node) {
 static bool open_curve(cz_failure *failure, const cz_candidate *candidate, double time) {
     const cz_fem_body *body = failure->cracks->body;
     const int tet = a_tet_of(body, candidate->node), site = body->nodes.data[candidate->node].site;
-    cz_vicinity *walk = &failure->curves->walk;
-    if (!cz_piece_has_volume(walk, tet, 2 * failure->least_volume))
-        return false;
-    cz_wall_spot spot = cz_wall_spot_at(walk, tet, cz_fem_rest_position(body, candidate->node));
-    if (spot.outside) // as a node at a corner can seem
-        spot = cz_wall_spot_at(walk, tet, walk->centres[tet]);
+    const cz_wall_spot spot = cz_wall_spot_of_site(failure->curves, site, tet);
     return !spot.outside &&
            cz_wall_is_overloaded(failure->curves, &spot,
                                  failure->limits.data[candidate->node].flaw *
                                      failure->cracks->resistances.data[site].strength) &&
+           cz_piece_has_volume(&failure->curves->walk, tet, 2 * failure->least_volume) &&
            (cz_star_begin(failure->star, failure->curves, &spot, time) ||
             cz_wall_crack_open(failure->curves, &spot, candidate->normal, time));
 }

@@ -249,6 +249,25 @@ static bool is_shielded(cz_wall_cracks *all, const cz_wall_spot *spot, cz_vec3 h
     return shielded;
 }
 
+// A site is asked again and again while it rings, and on a fine mesh the answer is dear.
+typedef struct cz_known_spot {
+    bool known;
+    int tet;
+    cz_wall_spot spot;
+} cz_known_spot;
+
+cz_wall_spot cz_wall_spot_of_site(cz_wall_cracks *all, int site, int tet) {
+    const cz_vec3_array *sites = &all->cracks->body->mesh.nodes;
+    cz_resize(&all->spots, sites->count);
+    cz_known_spot *own = &all->spots.data[site];
+    if (own->known && own->tet == tet)
+        return own->spot;
+    *own = (cz_known_spot){true, tet, cz_wall_spot_at(&all->walk, tet, sites->data[site])};
+    if (own->spot.outside) // as a node at a corner can seem
+        own->spot = cz_wall_spot_at(&all->walk, tet, all->walk.centres[tet]);
+    return own->spot;
+}
+
 bool cz_wall_is_overloaded(cz_wall_cracks *all, const cz_wall_spot *spot, double strength) {
     const cz_material_field *field = &all->cracks->body->field;
     const double span = sqrt(field->mass / field->materials->density / spot->thickness),
@@ -471,6 +490,7 @@ cz_wall_cracks cz_wall_cracks_create(cz_cracks *cracks, const cz_curves *old, ui
 
 void cz_wall_cracks_free(cz_wall_cracks *all) {
     cz_vicinity_free(&all->walk);
+    cz_array_free(&all->spots);
     cz_array_free(&all->curves);
     cz_array_free(&all->segments);
     cz_array_free(&all->tips);

@@ -29,6 +29,7 @@ typedef struct cz_wall_segment {
 typedef struct cz_wall_cracks {
     cz_cracks *cracks;
     cz_vicinity walk;
+    CZ_ARRAY(struct cz_known_spot) spots; // by site
     cz_curves curves;
     CZ_ARRAY(cz_wall_segment) segments;
     int *first_segments; // by tet: of those nearest to it, or -1
@@ -42,6 +43,8 @@ typedef struct cz_wall_cracks {
 cz_wall_cracks cz_wall_cracks_create(cz_cracks *cracks, const cz_curves *old, uint64_t seed);
 void cz_wall_cracks_free(cz_wall_cracks *all);
 
+// Where a site lies in the wall, as seen from one of its tets.
+cz_wall_spot cz_wall_spot_of_site(cz_wall_cracks *all, int site, int tet);
 // Whether a node that has reached this strength at the spot has enough around it that has too.
 bool cz_wall_is_overloaded(cz_wall_cracks *all, const cz_wall_spot *spot, double strength);
 // Starts a crack with this normal at a spot, unless one near it runs the same way.
