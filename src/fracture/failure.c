@@ -117,7 +117,7 @@ void cz_failure_free(cz_failure *failure) {
 }
 
 void cz_archive_failure(cz_archive *archive, cz_failure *failure) {
-    CZ_ARCHIVES_ALL_OF(cz_failure, 208);
+    CZ_ARCHIVES_ALL_OF(cz_failure, 216);
     assert(!failure->curves); // no checkpoint falls within an event
     cz_archive_value(archive, &failure->least_volume);
     cz_archive_array(archive, &failure->guides);

@@ -8,6 +8,7 @@
 typedef struct cz_vicinity {
     const cz_cracks *cracks;
     cz_vec3 *centres; // by tet, or NULL: a mesh that may be remeshed cannot keep them
+    double *edges;    // likewise
     cz_int_array visits;
     int visit;
     cz_int_array near; // the tets that the last search found

@@ -68,7 +68,7 @@ static void fit_middle(const cz_vicinity *walk, cz_wall_spot *spot) {
             cz_fem_tet_volume(body, *tet) * nearness(spot, walk->centres[*tet], MIDDLE_REACH);
         total += weight;
         height += weight * cz_dot(arm, spot->normal);
-        edge += weight * cz_fem_tet_edge(body, *tet);
+        edge += weight * walk->edges[*tet];
         if (cz_length(cz_along(spot->normal, arm)) < least) {
             least = cz_length(cz_along(spot->normal, arm));
             spot->tet = *tet;
