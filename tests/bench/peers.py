@@ -183,9 +183,12 @@ def part_release(options, folder):
 def part_heap(options, folder):
     for kind, count in ("shards", 500), ("rubble", 500), ("rubble", 5000):
         command = [options.build / "bench_heap", kind, count]
+        output = run([*command, "jolt"], folder).output
+        if "{" not in output:
+            print(f"heap is skipped: {output.strip()}", file=sys.stderr)
+            return
         ours = json_of(command, folder)
-        for peer in map(json.loads, re.findall(r"^{.*", run([*command, "jolt"], folder).output,
-                                               re.MULTILINE)):
+        for peer in map(json.loads, re.findall(r"^{.*", output, re.MULTILINE)):
             row(f"{count:,} pieces of {kind}",
                 f"{ours['cpu']:.1f} s ({ours['overlap']:.2%} overlap)",
                 f"Jolt at {peer['rate']} Hz {peer['cpu']:.1f} s ({peer['overlap']:.2%})",
