@@ -12,6 +12,11 @@ static const double TIP_FACTOR = 0.45;
 static const double TIP_CAP = 0.6;
 // A boundary node's share of the surface, over its volume to the power 2/3.
 static const double NODE_AREA = 1.7;
+// The grains of concrete go on bridging a crack far behind its tip, so that a long one costs this
+// many times K_Ic^2 / E (Bazant and Becq-Giraudon 2002).
+static const double BRIDGED_ENERGY = 2.5;
+// Matter is that coarse from the second (K_Ic / strength)^2 on, in metres, and not below the first.
+static const double FINE_ZONE = 0.01, COARSE_ZONE = 0.1;
 
 cz_resistance cz_fem_resistance(const cz_fem_body *body, int site) {
     const cz_int_array *star = cz_fem_star(body, site);
@@ -37,6 +42,12 @@ cz_resistance cz_fem_resistance(const cz_fem_body *body, int site) {
         resistance.span = 2 * unpaid * cz_square(toughness) / (young * resistance.tip_strength);
     }
     return resistance;
+}
+
+double cz_bridging(const cz_material *material) {
+    const double zone = cz_square(material->toughness / material->tensile_strength),
+                 coarseness = cz_clamp((zone - FINE_ZONE) / (COARSE_ZONE - FINE_ZONE), 0, 1);
+    return 1 + coarseness * (BRIDGED_ENERGY - 1);
 }
 
 double cz_fem_crushing_force(const cz_fem_body *body, int node, int tet) {

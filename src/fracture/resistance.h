@@ -20,4 +20,7 @@ cz_resistance cz_fem_resistance(const cz_fem_body *body, int site);
 // is.
 double cz_fem_crushing_force(const cz_fem_body *body, int node, int tet);
 
+// The energy of a long crack, over K_Ic^2 / E.
+double cz_bridging(const cz_material *material);
+
 #endif

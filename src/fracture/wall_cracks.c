@@ -322,9 +322,13 @@ static void fork(cz_wall_cracks *all, int index) {
 }
 
 static double tip_strength(const cz_wall_cracks *all, const cz_wall_spot *spot) {
-    const int site = cz_fem_site_at(all->cracks->body, 4 * spot->tet);
-    return TIP_SHARE * all->cracks->resistances.data[site].full_tip_strength /
-           sqrt(all->cracks->body->field.fineness);
+    const cz_fem_body *body = all->cracks->body;
+    const cz_resistance *resistance =
+        &all->cracks->resistances.data[cz_fem_site_at(body, 4 * spot->tet)];
+    return TIP_SHARE *
+           cz_min(resistance->strength, sqrt(cz_bridging(cz_fem_material(body, spot->tet))) *
+                                            resistance->full_tip_strength) /
+           sqrt(body->field.fineness);
 }
 
 // Turns an overloaded tip by the stress on the worse face of the wall, and returns its load.
@@ -416,8 +420,8 @@ void cz_wall_cracks_finish(cz_wall_cracks *all, double energy) {
         if (tip->stopped || tip->run == 0)
             continue;
         const cz_material *material = cz_fem_material(all->cracks->body, tip->spot.tet);
-        const double cost =
-            tip->spot.thickness * cz_square(material->toughness) / cz_material_young(material);
+        const double cost = tip->spot.thickness * cz_bridging(material) *
+                            cz_square(material->toughness) / cz_material_young(material);
         const double ligament =
             ligament_of(all, *tip, cz_min(LIGAMENT_SHARE * tip->run, energy / cost));
         if (isinf(ligament)) {
