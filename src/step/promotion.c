@@ -244,7 +244,7 @@ double cz_world_wary_time(const cz_world *world, const cz_rigid_step *step) {
         const double speed = impact->contact.closing_speed;
         if (id == CZ_FLOOR || impact->jammed ||
             !runs_events(cz_world_body_of(world, id)->settings) || !cz_world_is_major(world, id) ||
-            stress_share(world, id, speed, 0) <= 1)
+            !(stress_share(world, id, speed, 0) > 1))
             continue;
         time = cz_min(time, cz_max(cz_world_time_to_touch(world, id, &impact->contact),
                                    cz_world_time_to_take_up(world, id, speed)));
