@@ -1,13 +1,8 @@
 #include "contact/links.h"
 
-// The contacts of a flat landing share its bounce in this many sweeps.
-enum { BOUNCE_SWEEPS = 8 };
-
 cz_obstacle_link cz_obstacle_link_create(const cz_obstacle *obstacles, int first, int second,
-                                         cz_vec3 point, cz_vec3 normal, double gap,
-                                         double restitution) {
-    cz_obstacle_link link = {
-        .sides = {first, second}, .normal = normal, .restitution = restitution};
+                                         cz_vec3 point, cz_vec3 normal, double gap) {
+    cz_obstacle_link link = {.sides = {first, second}, .normal = normal};
     for (int side = 0; side < 2; side++) {
         const cz_motion *motion = &obstacles[link.sides[side]].motion;
         const cz_vec3 end = cz_add_scaled(point, normal, side == 0 ? gap : 0);
@@ -22,7 +17,6 @@ cz_obstacle_link cz_obstacle_link_create(const cz_obstacle *obstacles, int first
 typedef struct link_ends {
     cz_obstacle *obstacles[2];
     cz_vec3 arms[2];
-    double depth, closing;
 } link_ends;
 
 static cz_vec3 parting_velocity(const link_ends *ends) {
@@ -40,7 +34,7 @@ static void push_apart(const link_ends *ends, cz_vec3 impulse, double step) {
     cz_obstacle_push(ends->obstacles[1], ends->arms[1], cz_negate(impulse), step);
 }
 
-static link_ends ends_of(const cz_obstacle_link *link, cz_obstacle *obstacles) {
+static void resolve(const cz_obstacle_link *link, cz_obstacle *obstacles, double step) {
     link_ends ends;
     cz_vec3 points[2];
     for (int side = 0; side < 2; side++) {
@@ -48,21 +42,12 @@ static link_ends ends_of(const cz_obstacle_link *link, cz_obstacle *obstacles) {
         ends.arms[side] = cz_rotate(motion->rotation, link->arms[side]);
         points[side] = cz_add(motion->position, ends.arms[side]);
     }
-    ends.depth = cz_dot(cz_sub(points[1], points[0]), link->normal);
-    ends.closing = -cz_dot(parting_velocity(&ends), link->normal);
-    return ends;
-}
-
-// It parts at `rebound`, or if that is 0 it only stops.
-static void resolve(const cz_obstacle_link *link, cz_obstacle *obstacles, double rebound,
-                    double step) {
-    const link_ends ends = ends_of(link, obstacles);
-    const double yielding = mobility(&ends, link->normal),
-                 change =
-                     rebound > 0 ? ends.closing + rebound : cz_min(ends.depth / step, ends.closing);
-    if (change <= 0 || yielding == 0)
+    const double depth = cz_dot(cz_sub(points[1], points[0]), link->normal),
+                 closing = -cz_dot(parting_velocity(&ends), link->normal),
+                 yielding = mobility(&ends, link->normal);
+    if (depth <= 0 || closing <= 0 || yielding == 0)
         return;
-    double push = change / yielding;
+    double push = cz_min(depth / step, closing) / yielding;
     push_apart(&ends, cz_scale(link->normal, push), step);
     const cz_vec3 velocity = parting_velocity(&ends),
                   slip = cz_add_scaled(velocity, link->normal, -cz_dot(velocity, link->normal)),
@@ -72,16 +57,8 @@ static void resolve(const cz_obstacle_link *link, cz_obstacle *obstacles, double
     push_apart(&ends, cz_scale(direction, -drag), step);
 }
 
-void cz_obstacle_links_collide(cz_obstacle_links *links, cz_obstacle *obstacles, double step) {
-    bool bounces = false;
-    for (cz_obstacle_link *link = links->data; link < links->data + links->count; link++) {
-        const link_ends ends = ends_of(link, obstacles);
-        link->rebound = ends.depth > 0 && ends.closing > 0 ? link->restitution * ends.closing : 0;
-        link->restitution = ends.depth > 0 ? 0 : link->restitution;
-        bounces |= link->rebound > 0;
-    }
-    for (int i = 0; i < (bounces ? BOUNCE_SWEEPS : 1) * links->count; i++) {
-        const cz_obstacle_link *link = &links->data[i % links->count];
-        resolve(link, obstacles, link->rebound, step);
-    }
+void cz_obstacle_links_collide(const cz_obstacle_links *links, cz_obstacle *obstacles,
+                               double step) {
+    for (int i = 0; i < links->count; i++)
+        resolve(&links->data[i], obstacles, step);
 }

@@ -12,16 +12,13 @@ typedef struct cz_obstacle_link {
     cz_vec3 arms[2]; // in each one's own axes; their ends meet when the gap has closed
     cz_vec3 normal;
     cz_friction friction;
-    double restitution; // of its first touch; 0 from then on
-    double rebound;     // the speed at which it parts in this step
 } cz_obstacle_link;
 
 typedef CZ_ARRAY(cz_obstacle_link) cz_obstacle_links;
 
 cz_obstacle_link cz_obstacle_link_create(const cz_obstacle *obstacles, int first, int second,
-                                         cz_vec3 point, cz_vec3 normal, double gap,
-                                         double restitution);
+                                         cz_vec3 point, cz_vec3 normal, double gap);
 // Keeps the obstacles apart in the step just taken.
-void cz_obstacle_links_collide(cz_obstacle_links *links, cz_obstacle *obstacles, double step);
+void cz_obstacle_links_collide(const cz_obstacle_links *links, cz_obstacle *obstacles, double step);
 
 #endif

@@ -59,12 +59,6 @@ static bool is_promoted(const take *run, int id) {
     return run->promoted[0].fragment == id || run->promoted[run->count - 1].fragment == id;
 }
 
-static double restitution_between(const cz_world *world, int a, int b) {
-    const cz_fragment *fragments = world->fragments.data;
-    return sqrt(fragments[a].rigid.restitution *
-                fragments[b == CZ_FLOOR ? a : b].rigid.restitution);
-}
-
 // Takes in the bodies that the blow passes through, with their contacts. For debris, those that
 // touch its striker will do.
 static void link_neighbours(const cz_world *world, const cz_promotion *promotion, take *run) {
@@ -89,8 +83,7 @@ static void link_neighbours(const cz_world *world, const cz_promotion *promotion
              contact < impact->pair.contacts + impact->pair.count; contact++)
             cz_push(&run->links, cz_obstacle_link_create(run->neighbours.obstacles.data, first,
                                                          second, contact->point, contact->normal,
-                                                         cz_max(0, contact->gap - closed),
-                                                         restitution_between(world, a, b)));
+                                                         cz_max(0, contact->gap - closed)));
     }
 }
 

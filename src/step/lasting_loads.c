@@ -152,7 +152,6 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
         bearers[2 * i] = watched[a] ? a : -1;
         bearers[2 * i + 1] = b != CZ_FLOOR && watched[b] ? b : -1;
     }
-    free(watched);
     cz_groups sides = cz_groups_create(bearers, 2 * bearings.count, 1, world->fragments.count);
     CZ_ARRAY(cz_load) loads = {0};
     cz_int_array overloaded = {0};
@@ -164,7 +163,7 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
             cz_push(&loads, (cz_load){*pair, first ? 1 : -1,
                                       cz_world_owner(world, first ? pair->b : pair->a)});
         }
-        if ((loads.count > 0 || (is_watched(world, id) && spin_load(world, id) > 0)) &&
+        if ((loads.count > 0 || (watched[id] && spin_load(world, id) > 0)) &&
             look_at(world, id, loads.data, loads.count))
             cz_push(&overloaded, id);
     }
@@ -176,6 +175,7 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
     cz_array_free(&loads);
     cz_groups_free(&sides);
     free(bearers);
+    free(watched);
     cz_array_free(&bearings);
     return ok;
 }

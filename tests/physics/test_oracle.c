@@ -142,9 +142,9 @@ TEST(defaults_break_what_finite_elements_throughout_break) {
     assert_int_equal(wrong, 0);
 }
 
-// A tray that bounces, a slab whose second end lands harder, and a fast rubber ball.
+// A slab whose second end lands harder, and a fast rubber ball.
 TEST(defaults_miss_no_blow_that_falls_within_one_step) {
-    static const int SEEDS[] = {92, 126, 269};
+    static const int SEEDS[] = {126, 269, 293};
     for (int i = 0; i < CZ_COUNT_OF(SEEDS); i++) {
         char *scene = make_scene(SEEDS[i]);
         assert_true(breaks(scene, "always", 1 / MARGIN) && breaks(scene, "auto", 1));
