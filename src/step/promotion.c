@@ -29,6 +29,9 @@ static const double PINCHING = 2;
 // A body with `pieces` is also promoted by any hard contact, unless the striker has less than this
 // share of its mass.
 static const double DIRECTED_MASS = 0.02;
+// A blow swings a free fragment round if the mass that they show each other is this share of its
+// own.
+static const double SWINGING_MASS = 0.05;
 // After an impact that broke nothing, weaker ones are skipped for this long, in seconds.
 static const double COOLDOWN_TIME = 0.1;
 // A whole body is promoted for the report's sake when the bound passes this share of its strength,
@@ -246,8 +249,10 @@ double cz_world_wary_time(const cz_world *world, const cz_rigid_step *step) {
             !runs_events(cz_world_body_of(world, id)->settings) || !cz_world_is_major(world, id) ||
             !(stress_share(world, id, speed, 0) > 1))
             continue;
-        time = cz_min(time, cz_max(cz_world_time_to_touch(world, id, &impact->contact),
-                                   cz_world_time_to_take_up(world, id, speed)));
+        const cz_fragment *fragment = &world->fragments.data[id];
+        if (!fragment->hold.fast && impact->mass > SWINGING_MASS * fragment->rigid.mass)
+            time = cz_min(time, cz_max(cz_world_time_to_touch(world, id, &impact->contact),
+                                       cz_world_time_to_take_up(world, id, speed)));
     }
     return time;
 }
