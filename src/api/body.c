@@ -74,7 +74,10 @@ static bool import_model(cz_scene_body *body, cz_loaded_body *loaded, cz_task *t
     body->animation = false;
     cz_animation_free(&loaded->animation);
     cz_model_free(&loaded->model);
-    return cz_import_moving(body->model, &loaded->model, &(cz_animation){0}, &loaded->import, task);
+    cz_animation unplayed = {0};
+    const bool ok = cz_import_moving(body->model, &loaded->model, &unplayed, &loaded->import, task);
+    cz_animation_free(&unplayed);
+    return ok;
 }
 
 static bool read_geometry(cz_scene_body *body, cz_loaded_body *loaded, cz_task *task) {

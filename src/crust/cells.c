@@ -7,6 +7,8 @@
 #include "geom/edges.h"
 #include "geom/subdivide.h"
 
+#include <assert.h>
+
 // In spacings. Triangles of this length meet about five cells each, which clips fastest.
 static const double TRIANGLE_LENGTH = 2.5;
 
@@ -171,6 +173,7 @@ cz_crust_cells cz_crust_cells_create(const cz_surface *surface, const cz_crust_r
     cz_surface fine = fine_copy(surface, TRIANGLE_LENGTH * recipe->spacing);
     cz_edges edges = cz_edges_create(&fine);
     cz_crust_site_array sites = cz_crust_scatter(&fine, recipe);
+    assert(sites.count > 0);
     builder build = {0};
     add_cells(&build, &sites);
     for (int t = 0; t < fine.triangles.count; t++)

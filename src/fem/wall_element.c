@@ -103,7 +103,9 @@ void cz_walls_follow_cracks(cz_fem_body *body) {
         for (int i = 0; i < CZ_WALL_LINKS * star->count; i++) {
             const int tet = star->data[i / CZ_WALL_LINKS] / 4;
             const cz_wall_block *block = cz_wall_block_at(body, tet / CZ_LANES);
-            const int partner = block ? block->partners[i % CZ_WALL_LINKS][tet % CZ_LANES] : tet;
+            if (!block)
+                continue;
+            const int partner = block->partners[i % CZ_WALL_LINKS][tet % CZ_LANES];
             if (!share_a_node(body, tet, partner)) {
                 unlink_from(state, tet, partner);
                 unlink_from(state, partner, tet);

@@ -30,7 +30,7 @@ typedef struct builder {
 } builder;
 
 static cz_box box_of(const builder *build, int item) {
-    return build->boxes ? build->boxes[item] : cz_surface_triangle_box(build->surface, item);
+    return build->surface ? cz_surface_triangle_box(build->surface, item) : build->boxes[item];
 }
 
 // Moves the entries on the low side of the longest axis to the front, and returns their number.

@@ -198,7 +198,8 @@ static void judge_closed(const cz_winding *solid, const samples *near, patch *ve
     int buried = 0;
     double around = 0;
     // On the side away from what the patch encloses, only the other patches count.
-    for (int i = 0; solid && i < near->count && buried + near->count - i > BURIED_SHARE * near->count; i++) {
+    for (int i = 0;
+         solid && i < near->count && buried + near->count - i > BURIED_SHARE * near->count; i++) {
         const double number =
             cz_winding_number(solid, inward ? near->data[i].back : near->data[i].front);
         buried += fabs(number) > 0.5;

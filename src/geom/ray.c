@@ -7,7 +7,7 @@ double cz_ray_distance(const cz_surface *surface, int triangle, cz_vec3 origin, 
                   c = cz_sub(cz_surface_point(surface, triangle, 2), origin);
     const cz_vec3 normal = cz_surface_area_normal(surface, triangle);
     const double side = cz_dot(a, normal);
-    const bool met = (side * cz_dot(direction, cz_cross(a, b)) > 0) &
+    const bool met = (int)(side * cz_dot(direction, cz_cross(a, b)) > 0) &
                      (side * cz_dot(direction, cz_cross(b, c)) > 0) &
                      (side * cz_dot(direction, cz_cross(c, a)) > 0);
     return met ? side / cz_dot(direction, normal) : INFINITY;

@@ -193,6 +193,11 @@ class Window(CrazeTest):
         self.close("q")
 
     def test_the_mouse_pans_zooms_and_orbits(self):
+        # Its own camera shows the whole box on frame 1, with room around it.
+        self.write("shot.ini",
+                   BREAKING_BOX + "[camera]\nposition = 0.4 0.5 0.8\ntarget = 0 0.3 0\n")
+        self.take = self.folder / "take"
+        self.craze("bake", "shot.ini", "-o", self.take, "--format", "none")
         self.open(self.take)
         count, x, y = red_spot(self.await_frame(1))
         self.assertGreater(count, 300)
