@@ -5,6 +5,7 @@
 #include "assembly/structures.h"
 #include "direct/approved.h"
 #include "direct/piece_count.h"
+#include "fracture/resistance.h"
 #include "scene/direction.h"
 #include "world/constraints.h"
 
@@ -56,10 +57,13 @@ double cz_world_strength(const cz_world *world, int id) {
 
 double cz_world_least_energy(const cz_world *world, int id) {
     const cz_material *material = &cz_world_body_of(world, id)->material;
-    const double volume = world->fragments.data[id].volume;
+    const double volume = world->fragments.data[id].volume,
+                 bridging =
+                     cz_world_body_of(world, id)->settings->wall > 0 ? cz_bridging(material) : 1;
     return cz_material_is_ductile(material)
                ? limit_of(material) * VISIBLE_DENT * volume
-               : cz_square(material->toughness * cbrt(volume)) / cz_material_young(material);
+               : bridging * cz_square(material->toughness * cbrt(volume)) /
+                     cz_material_young(material);
 }
 
 static bool is_cooling_down(const cz_world *world, int id) {
