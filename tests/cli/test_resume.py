@@ -474,5 +474,5 @@ class Cost(Resuming):
 
         # The wind keeps the cloth moving.
         self.write("shot.ini", SHOT.replace("[scene]", "[scene]\nfps = 60\nwind = 3 0 0"))
-        peak(2)  # so that both of the next find their meshes made
+        peak(48)  # so that both of the next find their meshes made
         self.assertLess(peak(480), 1.2 * peak(48))
