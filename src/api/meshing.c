@@ -8,14 +8,9 @@
 static const double SOFT_TETS = 180, SOFT_EDGE = 0.28;
 // A body has fine parts, such as ears, if this share of its surface is thinner than such an edge.
 static const double FINE_SHARE = 0.01;
-// Each piece that is asked for needs some tets.
-enum { TETS_A_PIECE = 100, DRAFT_COARSENING = 4, FEWEST_DRAFT_TETS = 1000 };
+enum { DRAFT_COARSENING = 4, FEWEST_DRAFT_TETS = 1000 };
 // Bodies that are meshed together report no progress. A thread makes so many tets in two seconds.
 enum { TETS_A_THREAD = 80000 };
-
-static int tets_for_pieces(const cz_scene_body *body) {
-    return body->pieces == CZ_UNSET ? 0 : TETS_A_PIECE * body->pieces;
-}
 
 void cz_plan_for_softness(cz_scene_body *body, const cz_surface *skin) {
     if (body->solver != CZ_SOLVER_FEM || !cz_material_is_soft(&body->material) ||
@@ -23,8 +18,8 @@ void cz_plan_for_softness(cz_scene_body *body, const cz_surface *skin) {
         return;
     const cz_outline outline = cz_outline_at(skin, SOFT_EDGE);
     if (outline.slenderness > 0 && outline.wall_share < FINE_SHARE)
-        body->tets =
-            (int)cz_min(body->tets, cz_max(SOFT_TETS * outline.slenderness, tets_for_pieces(body)));
+        body->tets = (int)cz_min(body->tets,
+                                 cz_max(SOFT_TETS * outline.slenderness, cz_tets_for_pieces(body)));
 }
 
 void cz_plan_draft(cz_scene_body *body) {
@@ -32,9 +27,9 @@ void cz_plan_draft(cz_scene_body *body) {
         return;
     body->debris = 0;
     if (body->tets != CZ_UNSET)
-        body->tets = cz_min_int(body->tets,
-                                cz_max_int(body->tets / DRAFT_COARSENING,
-                                           cz_max_int(FEWEST_DRAFT_TETS, tets_for_pieces(body))));
+        body->tets = cz_min_int(
+            body->tets, cz_max_int(body->tets / DRAFT_COARSENING,
+                                   cz_max_int(FEWEST_DRAFT_TETS, cz_tets_for_pieces(body))));
 }
 
 uint64_t cz_mesh_key(const cz_scene_body *body, const cz_loaded_body *loaded) {

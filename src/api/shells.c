@@ -9,13 +9,19 @@
 static const double WALL_SHARE = 0.6, LEAST_SLENDERNESS = 900;
 // One layer of tets as wide as they are high has this many for each square of surface.
 static const double TETS_A_SQUARE = 3;
-// A shell's tets, and those that it needs for each of its parts and of the pieces asked for.
-static const double MOST_TETS = 8000, TETS_A_PART = 1000, TETS_A_PIECE = 100;
+// A shell's tets, and those that it needs for each of its parts.
+static const double MOST_TETS = 8000, TETS_A_PART = 1000;
+// Each piece that is asked for needs some tets.
+enum { TETS_A_PIECE = 100 };
 // From this slenderness on, those tets are flat enough to be prisms.
 static const double METAL_SLENDERNESS = 22000;
 // A sliver comes off if it is a square of this many thicknesses, but not under the second share of
 // the usual `min_piece`.
 static const double SLIVER_WIDTH = 2.5, SLIVER_SHARE = 1.0 / 16;
+
+int cz_tets_for_pieces(const cz_scene_body *body) {
+    return body->pieces == CZ_UNSET ? 0 : TETS_A_PIECE * body->pieces;
+}
 
 bool cz_is_metal(const cz_scene_body *body) {
     return body->solver == CZ_SOLVER_FEM && cz_material_is_ductile(&body->material);
@@ -40,8 +46,7 @@ void cz_plan_for_walls(cz_scene_body *body, const cz_surface *skin) {
     const cz_outline outline = cz_outline_of(skin);
     if (!is_shell(outline))
         return;
-    const double needed = cz_max(TETS_A_PART * outline.main_parts,
-                                 body->pieces == CZ_UNSET ? 0 : TETS_A_PIECE * body->pieces);
+    const double needed = cz_max(TETS_A_PART * outline.main_parts, cz_tets_for_pieces(body));
     body->wall = sqrt(cz_surface_area(skin) / outline.slenderness);
     body->shell_tets = cz_max(needed, cz_min(MOST_TETS, TETS_A_SQUARE * outline.slenderness));
     if (free_tets)

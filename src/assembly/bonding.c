@@ -54,7 +54,7 @@ static party fragment_party(const cz_world *world, int id) {
                              solid ? 2 * fragment->volume / cz_surface_area(&surface) : INFINITY);
     one.joinable.two_sided = !solid;
     if (cz_world_is_large_enough(world, id))
-        one.joinable.grain = GRAIN * cz_edge_for_volume(fragment->volume / fragment->tets.count);
+        one.joinable.grain = GRAIN * cz_fragment_edge(fragment);
     return one;
 }
 

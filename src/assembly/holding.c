@@ -60,7 +60,7 @@ static void add_patch(hold_array *holds, const cz_patch *patch, double margin) {
 static hold_array find_holds(const cz_world *world, const cz_assembly *assembly, int id) {
     const cz_structures *all = world->structures;
     const cz_fragment *fragment = &world->fragments.data[id];
-    const double margin = MARGIN * cz_edge_for_volume(fragment->volume / fragment->tets.count);
+    const double margin = MARGIN * cz_fragment_edge(fragment);
     hold_array holds = {0};
     for (int i = 0; i < assembly->joints.count; i++) {
         const cz_joint *joint = &all->joints.data[assembly->joints.data[i]];

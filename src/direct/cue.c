@@ -71,16 +71,14 @@ cz_shock cz_blow_aim(const cz_world *world, int id) {
     const cz_motion motion = cz_world_motion(world, id);
     const cz_pose pose = cz_motion_pose(&motion, fragment->rigid.centre);
     const double size = cz_box_longest_side(cz_surface_bounds(&fragment->solid));
-    return (cz_shock){
-        .kick = wedge_kick,
-        .strength = rising_strength,
-        .point = cz_pose_apply(pose, hit.point),
-        .direction = cz_rotate(pose.rotation, cz_negate(outward)),
-        .speed = CZ_BLOW_SPEED,
-        .near = cz_max(SPREAD * size,
-                       LEAST_SPREAD * cz_edge_for_volume(fragment->volume / fragment->tets.count)),
-        .far = size,
-        .energy = fragment->rigid.mass * CZ_EARTH_GRAVITY * SCATTER_HEIGHT * size};
+    return (cz_shock){.kick = wedge_kick,
+                      .strength = rising_strength,
+                      .point = cz_pose_apply(pose, hit.point),
+                      .direction = cz_rotate(pose.rotation, cz_negate(outward)),
+                      .speed = CZ_BLOW_SPEED,
+                      .near = cz_max(SPREAD * size, LEAST_SPREAD * cz_fragment_edge(fragment)),
+                      .far = size,
+                      .energy = fragment->rigid.mass * CZ_EARTH_GRAVITY * SCATTER_HEIGHT * size};
 }
 
 cz_shock cz_blow_of_impact(const cz_world *world, int id, cz_vec3 point, cz_vec3 inward,

@@ -121,8 +121,8 @@ static double cracked_strength(const cz_world *world, int id) {
     const cz_fragment *fragment = &world->fragments.data[id];
     if (fragment->memory.faces.count == 0 || !cz_world_is_major(world, id))
         return INFINITY;
-    const double radius = cz_edge_for_volume(fragment->volume / fragment->tets.count) *
-                          sqrt(FACE_AREA * fragment->memory.faces.count / 2 / CZ_PI);
+    const double radius =
+        cz_fragment_edge(fragment) * sqrt(FACE_AREA * fragment->memory.faces.count / 2 / CZ_PI);
     return cz_world_body_of(world, id)->material.toughness / 2 * sqrt(CZ_PI / radius);
 }
 
@@ -222,8 +222,7 @@ static bool is_jammed(const cz_world *world, int id, int striker, const cz_impac
 // end of a step. Too short a time only takes one more step.
 double cz_world_time_to_touch(const cz_world *world, int id, const cz_rigid_contact *contact) {
     const cz_fragment *fragment = &world->fragments.data[id];
-    const double speed = contact->closing_speed,
-                 play = TOUCHING * cz_edge_for_volume(fragment->volume / fragment->tets.count),
+    const double speed = contact->closing_speed, play = TOUCHING * cz_fragment_edge(fragment),
                  transit = cz_box_longest_side(cz_shape_bounds(fragment->shape)) /
                            cz_material_wave_speed(&cz_world_body_of(world, id)->material);
     const double touching = cz_world_is_major(world, id)
@@ -238,9 +237,17 @@ double cz_world_time_to_touch(const cz_world *world, int id, const cz_rigid_cont
 
 double cz_world_time_to_take_up(const cz_world *world, int id, double speed) {
     const cz_fragment *fragment = &world->fragments.data[id];
-    const double play = 2 * TOUCHING * cz_edge_for_volume(fragment->volume / fragment->tets.count),
+    const double play = 2 * TOUCHING * cz_fragment_edge(fragment),
                  reached = sqrt(speed * speed + 2 * cz_length(world->scene->gravity) * play);
     return reached > 0 ? 2 * play / (speed + reached) : 0;
+}
+
+static bool may_swing_hard(const cz_world *world, int id, const cz_impact *impact) {
+    const cz_fragment *fragment = &world->fragments.data[id];
+    return !impact->jammed && !fragment->hold.fast &&
+           impact->mass > SWINGING_MASS * fragment->rigid.mass &&
+           runs_events(cz_world_body_of(world, id)->settings) && cz_world_is_major(world, id) &&
+           stress_share(world, id, impact->contact.closing_speed, 0) > 1;
 }
 
 double cz_world_wary_time(const cz_world *world, const cz_rigid_step *step) {
@@ -248,15 +255,10 @@ double cz_world_wary_time(const cz_world *world, const cz_rigid_step *step) {
     for (int i = 0; i < 2 * step->impact_count; i++) {
         const cz_impact *impact = &step->impacts[i / 2];
         const int id = cz_world_owner(world, i % 2 ? impact->pair.b : impact->pair.a);
-        const double speed = impact->contact.closing_speed;
-        if (id == CZ_FLOOR || impact->jammed ||
-            !runs_events(cz_world_body_of(world, id)->settings) || !cz_world_is_major(world, id) ||
-            !(stress_share(world, id, speed, 0) > 1))
-            continue;
-        const cz_fragment *fragment = &world->fragments.data[id];
-        if (!fragment->hold.fast && impact->mass > SWINGING_MASS * fragment->rigid.mass)
-            time = cz_min(time, cz_max(cz_world_time_to_touch(world, id, &impact->contact),
-                                       cz_world_time_to_take_up(world, id, speed)));
+        if (id != CZ_FLOOR && may_swing_hard(world, id, impact))
+            time = cz_min(
+                time, cz_max(cz_world_time_to_touch(world, id, &impact->contact),
+                             cz_world_time_to_take_up(world, id, impact->contact.closing_speed)));
     }
     return time;
 }

@@ -87,8 +87,7 @@ static void place_hit(const cz_world *world, int id, bool on_floor, cz_shatter_h
     double lowest = INFINITY;
     for (int i = 0; i < nodes->count; i++)
         lowest = cz_min(lowest, cz_dot(nodes->data[i], hit->normal));
-    const double level =
-        lowest + FLAT_LANDING * cz_edge_for_volume(fragment->volume / fragment->tets.count);
+    const double level = lowest + FLAT_LANDING * cz_fragment_edge(fragment);
     while (on_floor && hit->touch_count < CZ_MOST_TOUCHES) {
         int farthest = -1;
         double distance = TOUCH_SPACING * cz_box_longest_side(cz_shape_bounds(fragment->shape));

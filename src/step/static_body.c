@@ -77,7 +77,7 @@ static net_load sum_tractions(const cz_static_body *loaded, const double *time, 
 static void find_supports(cz_static_body *loaded, const cz_world *world) {
     const cz_fem_body *body = &loaded->promoted.solid->body;
     const cz_fragment *fragment = &world->fragments.data[loaded->promoted.fragment];
-    const double edge = cz_edge_for_volume(fragment->volume / fragment->tets.count);
+    const double edge = cz_fragment_edge(fragment);
     const cz_vec3 press = cz_add_scaled(sum_tractions(loaded, NULL, cz_v3(0, 0, 0)).force,
                                         world->scene->gravity, fragment->rigid.mass);
     loaded->statics.supports.count = 0;

@@ -127,6 +127,10 @@ void cz_world_remove_fragment(cz_world *world, int id);
 static inline bool cz_fragment_is_rigid(const cz_fragment *fragment) {
     return fragment->alive && fragment->rigid_id != CZ_NOT_RIGID;
 }
+// The mean edge of its tets.
+static inline double cz_fragment_edge(const cz_fragment *fragment) {
+    return cz_edge_for_volume(fragment->volume / fragment->tets.count);
+}
 static inline bool cz_fragment_has_constraint(const cz_fragment *fragment, int constraint) {
     return fragment->hold.constraints >> constraint & 1;
 }
