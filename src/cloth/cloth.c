@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-enum { MOST_HALVINGS = 3 };
+enum { MOST_HALVINGS = 6 };
 // A pinned particle acts this many times heavier. What little it is still moved gives the force.
 static const double PIN_WEIGHT = 1e4;
 // A pin that moves less than this many cells in a step stands still.
@@ -26,6 +26,7 @@ static void set_step(cz_cloth *cloth, double step) {
     for (int i = 0; i < particles->now.count; i++)
         particles->states.data[i].previous = cz_add_scaled(
             particles->now.data[i].position, cz_particle_velocity(particles, i), -step);
+    cz_cloth_constraints_change_step(&cloth->constraints, step / particles->step);
     particles->step = step;
     cloth->tuned = false;
 }
@@ -102,7 +103,7 @@ static void archive_particles(cz_archive *archive, cz_particles *particles) {
 }
 
 void cz_archive_cloth(cz_archive *archive, cz_cloth *cloth) {
-    CZ_ARCHIVES_ALL_OF(cz_cloth, 520);
+    CZ_ARCHIVES_ALL_OF(cz_cloth, 528);
     cz_archive_value(archive, &cloth->gravity);
     cz_archive_value(archive, &cloth->air);
     cz_archive_value(archive, &cloth->interval);
@@ -119,6 +120,7 @@ void cz_archive_cloth(cz_archive *archive, cz_cloth *cloth) {
     cz_archive_array(archive, &cloth->rest.seen);
     cz_archive_array(archive, &cloth->held);
     cz_archive_value(archive, &cloth->longest_step);
+    cz_archive_value(archive, &cloth->strongest_push);
     cz_archive_value(archive, &cloth->halvings);
     cz_archive_value(archive, &cloth->steps);
     cz_archive_value(archive, &cloth->tuned);
@@ -175,12 +177,13 @@ double cz_cloth_plan(const cz_cloth *cloth, const cz_surroundings *around, doubl
         body_speed = cz_max(body_speed,
                             cz_length(cz_box_centre(velocities)) + cz_box_diagonal(velocities) / 2);
     }
-    if (around->solid_count == 0 && speed * longest <= travel)
+    const double wanted = cz_min(travel / speed, CZ_CLOTH_GENTLE_KICK / cloth->strongest_push);
+    if (around->solid_count == 0 && longest <= wanted)
         return longest;
     // Whole steps, since the cloth would twitch at each change of their length. The nodes of a
     // solid do not feel each other within an advance, so it takes its turn after every step.
     const double step = ldexp(cloth->longest_step, -cloth->halvings),
-                 steps = around->solid_count > 0 ? 0 : floor(travel / speed / step);
+                 steps = around->solid_count > 0 ? 0 : floor(wanted / step);
     const double duration = steps >= 1 ? steps * step : cz_min(step, travel / body_speed);
     return duration < 0.99 * longest ? duration : longest;
 }
@@ -247,7 +250,8 @@ static void take_step(cz_cloth *cloth, const cz_surroundings *around) {
     cz_particles *particles = &cloth->particles;
     integrate(particles);
     hold(cloth, false);
-    cz_cloth_constraints_relax(&cloth->constraints, particles, cloth->steps++);
+    cz_cloth_constraints_relax(&cloth->constraints, particles, cloth->steps++,
+                               cloth->halvings == 0);
     cz_self_collision_separate(&cloth->self_collision, particles);
     hold(cloth, true);
     cz_cloth_contacts_collide(&cloth->contacts, particles, around);
@@ -278,6 +282,18 @@ static bool can_tear(const cz_particles *particles) {
     return false;
 }
 
+// A free body would soon be faster than what one advance gives it.
+static double strongest_push(const cz_surroundings *around, double duration) {
+    double strongest = 0;
+    for (int i = 0; i < around->obstacle_count; i++) {
+        const cz_obstacle *one = &around->obstacles[i];
+        const cz_vec3 kick = cz_scale(one->impulse, one->inverse_mass);
+        if (cz_distance(one->motion.velocity, kick) < cz_length(kick))
+            strongest = cz_max(strongest, cz_length(kick) / duration);
+    }
+    return strongest;
+}
+
 bool cz_cloth_advance(cz_cloth *cloth, const cz_surroundings *around, double duration) {
     assert(duration > 0);
     cz_particles *particles = &cloth->particles;
@@ -289,6 +305,7 @@ bool cz_cloth_advance(cz_cloth *cloth, const cz_surroundings *around, double dur
     set_step(cloth, duration / steps);
     take_hold(cloth, steps);
     cloth->time += duration;
+    cloth->contacts.list.count = 0;
     if (cz_rest_watch(&cloth->rest, particles, around, is_stirred(cloth), duration))
         return true;
     if (!cloth->tuned)
@@ -303,6 +320,7 @@ bool cz_cloth_advance(cz_cloth *cloth, const cz_surroundings *around, double dur
             cz_cloth_constraints_damp(&cloth->constraints, particles);
         take_step(cloth, around);
     }
+    cloth->strongest_push = strongest_push(around, duration);
     if (can_tear(particles) && cz_tear(particles, &cloth->constraints, cloth->peak_shares.data)) {
         cz_cloth_constraints_build(&cloth->constraints, particles);
         cloth->tuned = false;

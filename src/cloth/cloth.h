@@ -34,6 +34,7 @@ typedef struct cz_cloth {
     cz_cloth_contacts contacts;
     cz_rest rest;
     CZ_ARRAY(struct cz_held) held;
+    double strongest_push; // in m/s^2, on a body that something else holds up
     double longest_step;
     int halvings; // of that step, for now
     int64_t steps;

@@ -10,11 +10,14 @@
 #define CZ_CLOTH_STIFF_COST 4.0
 // Pairs of particles are looked at again, and soft threads damped, in batches of this many steps.
 #define CZ_CLOTH_BATCH 4
-// Contacts, the air and the taut threads are looked at again after at most this many steps. A
-// thread that is found far past its limit recoils with energy from nothing.
+// Contacts, the air and the taut threads are looked at again after at most this many steps.
 #define CZ_CLOTH_MOST_STEPS 48
-// Under a heavy load, strains pass the taut one. Beyond this excess the step is halved, which makes
-// taut threads four times as stiff. Below an eighth of it, the step is doubled again.
+// And before the cloth has given this speed, in m/s, to a body that something else holds up. The
+// rigid solver would take more for an impact, and the cloth would sink in meanwhile.
+#define CZ_CLOTH_GENTLE_KICK 0.1
+// Once a tension moves the ends of its thread by this share of their distance in a step, the step
+// is halved, which makes taut threads four times as stiff. Below an eighth of it, it is doubled
+// again.
 #define CZ_CLOTH_OVERLOADED 0.1
 
 // ---- Stretch and bending
@@ -23,8 +26,7 @@
 #define CZ_CLOTH_TAUT_STRETCHES 2.5
 // A thread is watched from this share of its taut strain.
 #define CZ_CLOTH_NEARLY_TAUT 0.75
-// A row of threads that are past it is drawn in at this share of the speed of its waves at most. A
-// faster recoil shakes the cloth for ever.
+// A row of threads that are past it is drawn in at this share of the speed of its waves at most.
 #define CZ_CLOTH_RECOIL 0.5
 // A pass damps a thread that swings by more than this many radians in a step. A softer one gets
 // that damping from a pass of its own, or the order of the passes would feed it.

@@ -196,8 +196,7 @@ void cz_cloth_constraints_tune(cz_cloth_constraints *constraints, const cz_parti
     constraints->damped = false;
     for (int i = 0; i < constraints->threads.count; i++) {
         cz_thread *thread = &constraints->threads.data[i];
-        const double mobility = particles->now.data[thread->ends[0]].inverse_mass +
-                                particles->now.data[thread->ends[1]].inverse_mass;
+        const double mobility = cz_thread_mobility(thread, particles);
         // A single pass leaves a thread as soft as half its mobility would, so that is taken off.
         const double compliance = 1 / (thread->stiffness * cz_square(particles->step));
         thread->gains[1] = 1 / (mobility + cz_max(0, compliance - mobility / 2));
@@ -210,19 +209,34 @@ void cz_cloth_constraints_tune(cz_cloth_constraints *constraints, const cz_parti
     tune_hinges(constraints, particles);
 }
 
+static void keep_length(cz_thread *thread, const cz_particles *particles) {
+    thread->longest =
+        thread->length * (1 + cz_max(cz_particle_fabric(particles, thread->ends[0])->taut_strain,
+                                     cz_thread_strain(thread, particles)));
+}
+
 double cz_cloth_constraints_find_taut(cz_cloth_constraints *constraints,
                                       const cz_particles *particles) {
     double worst = 0;
     constraints->taut.count = 0;
     for (int i = 0; i < constraints->threads.count; i++) {
-        const cz_thread *thread = &constraints->threads.data[i];
+        cz_thread *thread = &constraints->threads.data[i];
         const double strain = cz_thread_strain(thread, particles),
                      limit = cz_particle_fabric(particles, thread->ends[0])->taut_strain;
-        if (strain > CZ_CLOTH_NEARLY_TAUT * limit)
-            cz_push(&constraints->taut, i);
-        worst = cz_max(worst, strain - limit);
+        if (strain <= CZ_CLOTH_NEARLY_TAUT * limit && thread->pull == 0)
+            continue;
+        cz_push(&constraints->taut, i);
+        if (thread->pull == 0)
+            keep_length(thread, particles);
+        worst =
+            cz_max(worst, thread->pull * cz_thread_mobility(thread, particles) / thread->length);
     }
     return worst;
+}
+
+void cz_cloth_constraints_change_step(cz_cloth_constraints *constraints, double factor) {
+    for (int i = 0; i < constraints->taut.count; i++)
+        constraints->threads.data[constraints->taut.data[i]].pull *= factor * cz_min(factor, 1);
 }
 
 void cz_cloth_constraints_damp(const cz_cloth_constraints *constraints, cz_particles *particles) {
@@ -256,29 +270,53 @@ static void relax_threads(const cz_cloth_constraints *constraints, cz_particle *
     }
 }
 
+// A taut thread does not lengthen. It starts from the tension of the last step, so what the passes
+// leave unsolved acts as a spring that is as stiff as the step allows.
+static void pull_taut(cz_thread *thread, cz_particles *particles, bool first) {
+    cz_particle *from = &particles->now.data[thread->ends[0]],
+                *to = &particles->now.data[thread->ends[1]];
+    const cz_vec3 along = cz_sub(to->position, from->position);
+    const double length = sqrt(cz_length_squared(along) + 1e-60), given = first ? 0 : thread->pull;
+    if (!first)
+        thread->pull =
+            cz_max(0, given + (length - thread->longest) / (from->inverse_mass + to->inverse_mass));
+    cz_particle_push(from, along, (thread->pull - given) / length);
+    cz_particle_push(to, along, (given - thread->pull) / length);
+}
+
+// Draws the thread back toward its taut length, without giving its ends any speed.
+static void recoil(cz_thread *thread, cz_particles *particles) {
+    const int from = thread->ends[0], to = thread->ends[1];
+    const cz_fabric *fabric = cz_particle_fabric(particles, from);
+    const cz_vec3 along =
+        cz_sub(particles->now.data[to].position, particles->now.data[from].position);
+    const double length = sqrt(cz_length_squared(along) + 1e-60),
+                 taut = thread->length * (1 + fabric->taut_strain),
+                 back = cz_clamp(length - taut, 0,
+                                 fabric->recoil_rate * thread->length * particles->step),
+                 factor = back / length / cz_thread_mobility(thread, particles);
+    cz_particle_shift(particles, from, along, factor);
+    cz_particle_shift(particles, to, along, -factor);
+}
+
 // A pin or a corner gathers the load of the whole cloth into a few threads. They get further
 // passes, which together cost no more than two over all threads.
-static void limit_strain(const cz_cloth_constraints *constraints, cz_particles *particles) {
-    const int count = constraints->taut.count;
-    const int passes =
-        count ? cz_min_int(2 * constraints->threads.count / count, MOST_TAUT_PASSES) : 0;
-    for (int pass = 0; pass < passes; pass++)
-        for (int i = 0; i < count; i++) {
-            const cz_thread *thread = &constraints->threads.data[constraints->taut.data[i]];
-            cz_particle *from = &particles->now.data[thread->ends[0]],
-                        *to = &particles->now.data[thread->ends[1]];
-            const cz_vec3 along = cz_sub(to->position, from->position);
-            const double before = cz_distance(particles->states.data[thread->ends[0]].previous,
-                                              particles->states.data[thread->ends[1]].previous);
-            const double longest = cz_max(
-                thread->length * (1 + cz_particle_fabric(particles, thread->ends[0])->taut_strain),
-                before - cz_particle_fabric(particles, thread->ends[0])->recoil_rate *
-                             thread->length * particles->step);
-            const double factor = (1 - longest / cz_max(cz_length(along), longest)) /
-                                  (from->inverse_mass + to->inverse_mass);
-            cz_particle_push(from, along, factor);
-            cz_particle_push(to, along, -factor);
-        }
+static int taut_passes(const cz_cloth_constraints *constraints) {
+    return cz_min_int(2 * constraints->threads.count / cz_max_int(constraints->taut.count, 1),
+                      MOST_TAUT_PASSES);
+}
+
+static void limit_strain(const cz_cloth_constraints *constraints, cz_particles *particles,
+                         bool recoils) {
+    const int count = constraints->taut.count, *taut = constraints->taut.data;
+    const int passes = taut_passes(constraints);
+    for (int pass = 0; pass <= passes; pass++)
+        for (int i = 0; i < count; i++)
+            pull_taut(&constraints->threads.data[taut[i]], particles, pass == 0);
+    for (int i = 0; recoils && i < count; i++)
+        recoil(&constraints->threads.data[taut[i]], particles);
+    for (int i = 0; i < count; i++)
+        keep_length(&constraints->threads.data[taut[i]], particles);
 }
 
 static inline cz_vec3 weighted_sum(const double *weights, cz_vec3 a, cz_vec3 b, cz_vec3 c,
@@ -320,9 +358,9 @@ static void relax_hinges(const cz_cloth_constraints *constraints, cz_particles *
 }
 
 void cz_cloth_constraints_relax(const cz_cloth_constraints *constraints, cz_particles *particles,
-                                int64_t step) {
+                                int64_t step, bool recoils) {
     relax_threads(constraints, particles->now.data);
-    limit_strain(constraints, particles);
+    limit_strain(constraints, particles, recoils);
     if (step % constraints->bend_stride == 0)
         relax_hinges(constraints, particles);
 }
@@ -335,6 +373,9 @@ double cz_cloth_constraints_energy(const cz_cloth_constraints *constraints,
         const double change = cz_thread_strain(thread, particles) * thread->length;
         energy += thread->stiffness * (thread->bias && change < 0 ? CZ_CLOTH_BIAS_SHARE : 1) *
                   cz_square(change) / 2;
+        if (thread->pull > 0)
+            energy += cz_square(thread->pull / particles->step) *
+                      cz_thread_mobility(thread, particles) / (2 * taut_passes(constraints));
     }
     for (int i = 0; i < constraints->hinges.count; i++) {
         cz_vec3 error;

@@ -27,6 +27,9 @@ typedef struct cz_cloth_contact {
     cz_fem_body *solid; // or else this, on a face
     cz_face_point face;
     cz_friction friction;
+
+    int id;          // of an obstacle with a shape; else -1
+    cz_vec3 impulse; // on the other side, so far
 } cz_cloth_contact;
 
 void cz_cloth_contacts_free(cz_cloth_contacts *contacts) {
@@ -92,7 +95,9 @@ static bool solid_distance(const search *s, cz_vec3 point, double reach, cz_clot
 }
 
 static cz_cloth_contact contact_at(const search *s, int count, cz_face_point touch) {
-    cz_cloth_contact contact = {.count = count, .cloth = touch, .obstacle = s->obstacle};
+    cz_cloth_contact contact = {.count = count, .cloth = touch, .obstacle = s->obstacle, .id = -1};
+    if (s->obstacle && s->obstacle->shape)
+        contact.id = s->around->ids[s->obstacle - s->around->obstacles];
     if (s->obstacle)
         contact.friction = (cz_friction){s->obstacle->friction, s->obstacle->static_friction, 0};
     else
@@ -322,7 +327,7 @@ static inline double other_mobility(const cz_cloth_contact *contact, cz_vec3 dir
                                : cz_face_point_mobility(&contact->face, contact->solid);
 }
 
-static void resolve(const cz_cloth_contact *contact, cz_particles *particles, double depth) {
+static void resolve(cz_cloth_contact *contact, cz_particles *particles, double depth) {
     const cz_face_point *touch = &contact->cloth;
     const double step = particles->step;
     cz_vec3 move = cz_scale(other_velocity(contact), -step);
@@ -350,10 +355,12 @@ static void resolve(const cz_cloth_contact *contact, cz_particles *particles, do
             cz_particle_shift(particles, touch->nodes[k], contact->normal,
                               (depth - braking) * touch->weights[k] / mobility);
     }
+    const cz_vec3 impulse = cz_scale(push, -1 / step);
+    contact->impulse = cz_add(contact->impulse, impulse);
     if (contact->solid)
-        cz_face_point_push(&contact->face, contact->solid, cz_scale(push, -1 / step));
+        cz_face_point_push(&contact->face, contact->solid, impulse);
     else if (!is_fixed(contact))
-        cz_obstacle_push(contact->obstacle, contact->arm, cz_scale(push, -1 / step), step);
+        cz_obstacle_push(contact->obstacle, contact->arm, impulse, step);
 }
 
 void cz_cloth_contacts_collide(cz_cloth_contacts *contacts, cz_particles *particles,
@@ -365,7 +372,7 @@ void cz_cloth_contacts_collide(cz_cloth_contacts *contacts, cz_particles *partic
         one->motion.position = cz_add_scaled(one->motion.position, one->motion.velocity, step);
     const double ebb = CZ_CLOTH_ESCAPE_SPEED * contacts->age;
     for (int i = 0; i < contacts->list.count; i++) {
-        const cz_cloth_contact *contact = &contacts->list.data[i];
+        cz_cloth_contact *contact = &contacts->list.data[i];
         const cz_motion *motion = contact->obstacle ? &contact->obstacle->motion : NULL;
         const cz_vec3 place =
             motion ? cz_add_scaled(motion->position, cz_cross(motion->spin, contact->arm),
@@ -377,4 +384,15 @@ void cz_cloth_contacts_collide(cz_cloth_contacts *contacts, cz_particles *partic
         if (depth > 0)
             resolve(contact, particles, depth);
     }
+}
+
+cz_cloth_press_array cz_cloth_contacts_presses(const cz_cloth_contacts *contacts, int id) {
+    cz_cloth_press_array presses = {0};
+    for (int i = 0; i < contacts->list.count; i++) {
+        const cz_cloth_contact *contact = &contacts->list.data[i];
+        if (contact->id == id && cz_length_squared(contact->impulse) > 0)
+            cz_push(&presses,
+                    (cz_cloth_press){contact->arm, cz_scale(contact->impulse, 1 / contacts->age)});
+    }
+    return presses;
 }

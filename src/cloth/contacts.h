@@ -3,6 +3,7 @@
 #define CZ_CLOTH_CONTACTS_H
 
 #include "cloth/particles.h"
+#include "cloth/press.h"
 #include "contact/obstacles.h"
 
 // What cloth can meet in one advance; all borrowed.
@@ -32,5 +33,8 @@ void cz_cloth_contacts_find(cz_cloth_contacts *contacts, const cz_particles *par
 // Moves the obstacles on by the step just taken, and keeps the cloth out of everything.
 void cz_cloth_contacts_collide(cz_cloth_contacts *contacts, cz_particles *particles,
                                const cz_surroundings *around);
+
+// The mean forces on the obstacle with this id, since the contacts were listed.
+cz_cloth_press_array cz_cloth_contacts_presses(const cz_cloth_contacts *contacts, int id);
 
 #endif

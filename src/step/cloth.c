@@ -52,7 +52,7 @@ static const cz_body_state *body_of_pin(const cz_world *world, int pin) {
 }
 
 void cz_archive_drapery(cz_archive *archive, cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(cz_drapery, 560);
+    CZ_ARCHIVES_ALL_OF(cz_drapery, 568);
     if (!cz_archive_room(archive, &world->drapery, 1))
         return;
     cz_drapery *all = world->drapery;
@@ -303,6 +303,11 @@ bool cz_world_step_cloth(cz_world *world, double *limit, cz_task *task) {
         return true;
     cz_set_error(task, CZ_DIVERGED, "the cloth diverged; check its speed, its pins and the wind");
     return cz_world_blame(world, all->bodies.data[0].body, task);
+}
+
+cz_cloth_press_array cz_world_cloth_presses(const cz_world *world, int id) {
+    return world->drapery ? cz_cloth_contacts_presses(&world->drapery->cloth.contacts, id)
+                          : (cz_cloth_press_array){0};
 }
 
 void cz_world_visit_cloth(cz_world *world, cz_parcel_visitor *visit, void *context) {

@@ -3,6 +3,7 @@
 #include "base/groups.h"
 #include "material/tuning.h"
 #include "math/random.h"
+#include "step/cloth.h"
 #include "step/deformables.h"
 #include "step/load_case.h"
 #include "step/promotion.h"
@@ -45,26 +46,33 @@ static double spin_load(const cz_world *world, int id) {
                : 0;
 }
 
+static void add_force(cz_load_summary *sum, cz_vec3 arm, double force, double size) {
+    sum->gross += force;
+    sum->spread =
+        cz_mat3_add(sum->spread, cz_outer(cz_scale(arm, force / size), cz_normalize(arm)));
+}
+
 static cz_load_summary summarise(const cz_world *world, int id, const cz_load *loads, int count) {
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_motion motion = cz_world_motion(world, id);
+    const cz_quat back = cz_quat_inverse(motion.rotation);
     const double size = cz_box_longest_side(cz_shape_bounds(fragment->shape));
     cz_load_summary sum = {.gross = fragment->rigid.mass * cz_length(world->scene->gravity) +
                                     spin_load(world, id)};
     for (const cz_load *load = loads; load < loads + count; load++) {
         if (cz_load_supports(world, load))
             sum.supports += cz_random_create(0, (uint64_t)(load->partner - CZ_FLOOR)).state;
-        for (int k = 0; k < load->pair.count; k++) {
-            const double force = cz_length(load->pair.forces[k]);
-            if (force == 0)
-                continue;
-            const cz_vec3 arm = cz_rotate(cz_quat_inverse(motion.rotation),
-                                          cz_sub(load->pair.contacts[k].point, motion.position));
-            sum.gross += force;
-            sum.spread =
-                cz_mat3_add(sum.spread, cz_outer(cz_scale(arm, force / size), cz_normalize(arm)));
-        }
+        for (int k = 0; k < load->pair.count; k++)
+            if (cz_length_squared(load->pair.forces[k]) > 0)
+                add_force(&sum,
+                          cz_rotate(back, cz_sub(load->pair.contacts[k].point, motion.position)),
+                          cz_length(load->pair.forces[k]), size);
     }
+    cz_cloth_press_array presses = cz_world_cloth_presses(world, id);
+    for (int i = 0; i < presses.count; i++)
+        add_force(&sum, cz_rotate(back, presses.data[i].arm), cz_length(presses.data[i].force),
+                  size);
+    cz_array_free(&presses);
     return sum;
 }
 
@@ -162,7 +170,7 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
             cz_push(&loads, (cz_load){*pair, first ? 1 : -1,
                                       cz_world_owner(world, first ? pair->b : pair->a)});
         }
-        if ((loads.count > 0 || (watched[id] && spin_load(world, id) > 0)) &&
+        if ((loads.count > 0 || (watched[id] && (world->drapery || spin_load(world, id) > 0))) &&
             look_at(world, id, loads.data, loads.count))
             cz_push(&overloaded, id);
     }

@@ -7,6 +7,7 @@
 #include "driver/statics.h"
 #include "fem/peaks.h"
 #include "material/tuning.h"
+#include "step/cloth.h"
 #include "world/promoted.h"
 
 // Nodes are looked for this many tet edges from a partner.
@@ -147,6 +148,18 @@ static void add_load(load_case *job, const cz_load *load, const cz_obstacle *par
     cz_array_free(&nodes);
 }
 
+static void add_cloth(load_case *job) {
+    cz_cloth_press_array presses = cz_world_cloth_presses(job->world, job->promoted.fragment);
+    support_array nodes = {0};
+    for (int i = 0; presses.count > 0 && i < job->boundary.nodes.count; i++)
+        cz_push(&nodes, (cz_support){.node = job->boundary.nodes.data[i].node});
+    for (int i = 0; i < presses.count; i++)
+        spread_force(job, &nodes, cz_add(job->origin, presses.data[i].arm), job->boundary.edge,
+                     presses.data[i].force, false);
+    cz_array_free(&nodes);
+    cz_array_free(&presses);
+}
+
 // The rigid solver finds no contacts between bodies that it cannot move.
 static void add_scenery(load_case *job) {
     cz_neighbours scenery = {0};
@@ -229,6 +242,7 @@ double cz_world_solve_load_case(cz_world *world, int id, const cz_load *loads, i
         const int index = cz_neighbours_add(&partners, world, loads[i].partner);
         add_load(&job, &loads[i], &partners.obstacles.data[index]);
     }
+    add_cloth(&job);
     if (world->fragments.data[id].hold.fast)
         add_scenery(&job);
     else

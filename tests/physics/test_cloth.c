@@ -140,10 +140,10 @@ TEST(a_sheet_drapes_over_a_sphere_and_rests) {
 
 TEST(two_cloths_fall_in_a_heap_without_crossing) {
     baked_shot shot =
-        bake_shot("[scene]\nframes = 36\n" SQUARE "cells = 576\nrotation = 85 0 10\ndrop = 0.1\n"
+        bake_shot("[scene]\nframes = 42\n" SQUARE "cells = 576\nrotation = 85 0 10\ndrop = 0.1\n"
                   "[body other]\nshape = sheet\nsolver = cloth\ndimensions = 0.6 0 0.6\n"
                   "cells = 256\ndrop = 1.4\n");
-    for (int frame = 6; frame <= 36; frame += 6) {
+    for (int frame = 6; frame <= 42; frame += 6) {
         cz_surface both = shape_of(&shot, 0, frame), other = shape_of(&shot, 1, frame);
         cz_surface_append(&both, &other);
         assert_int_equal(crossings(&both), 0);
@@ -160,13 +160,16 @@ TEST(a_hammock_catches_a_falling_block) {
                  "[body block]\nshape = box\ndimensions = 0.15 0.08 0.1\nsolver = rigid\n"
                  "rotation = 20 0 30\nposition = 0 0.6 0\n" PIN("left", "-0.5 0 0", "0.01 1 2")
                      PIN("right", "0.5 0 0", "0.01 1 2"));
+    double lowest = 0, fastest = 0;
     for (int frame = 1; frame <= 30; frame++) {
+        lowest = cz_min(lowest, bounds_of(&shot, 0, frame).low.y);
+        fastest = cz_max(fastest, shot_pieces(&shot, 1, frame)->data->motion.velocity.y);
         const double height = shot_pieces(&shot, 1, frame)->data->motion.position.y;
         assert_between(height, bounds_of(&shot, 0, frame).low.y, 0.61);
         assert_between(shot_energy(&shot, frame), -10, 1.01 * shot_energy(&shot, 1));
     }
-    assert_between(bounds_of(&shot, 0, 12).low.y, -0.45, -0.15);
-    assert_between(shot_pieces(&shot, 1, 16)->data->motion.velocity.y, 0.5, 3.5); // thrown back
+    assert_between(lowest, -0.25, -0.1); // a V of this depth is 12% and 2% longer than its span
+    assert_between(fastest, 0.5, 3);     // thrown back
     baked_shot_free(&shot);
 }
 
@@ -212,6 +215,56 @@ TEST(a_hammock_throws_back_a_fast_rubber_ball) {
     assert_between(bounds_of(&shot, 1, 0).low.y, 0, 1);
     assert_between(shot_energy(&shot, 4), 0, shot_energy(&shot, 1));
     baked_shot_free(&shot);
+}
+
+TEST(nothing_passes_through_whole_cloth) {
+    static const char *const STRIKERS[] = {
+        "shape = sphere\ndimensions = 0.009 0.009 0.009\nvelocity = 0 -300 0\n",
+        "shape = sphere\ndimensions = 0.07 0.07 0.07\nvelocity = 0 -30 0\n",
+        "shape = cylinder\ndimensions = 0.01 0.3 0.01\nvelocity = 0 -15 0\n",
+        "shape = box\ndimensions = 0.003 0.2 0.2\nrotation = 0 20 0\nvelocity = 0 -15 0\n",
+        "shape = sphere\ndimensions = 0.3 0.3 0.3\nvelocity = 0 -8 0\n"};
+    for (int i = 0; i < CZ_COUNT_OF(STRIKERS); i++) {
+        baked_shot shot = bake_shot(NO_FLOOR "frames = 5\n" HAMMOCK
+                                             "[body striker]\nsolver = rigid\nmaterial = steel\n"
+                                             "position = 0.013 0.2 0.02\n%s",
+                                    STRIKERS[i]);
+        for (int frame = 2; frame <= 5; frame++) {
+            assert_between(bounds_of(&shot, 1, frame).low.y, bounds_of(&shot, 0, frame).low.y, 100);
+            assert_between(shot_energy(&shot, frame), -10, 1.01 * shot_energy(&shot, 1));
+        }
+        baked_shot_free(&shot);
+    }
+}
+
+// A ball lies in a sling, beside the glass rod that the sling is led over.
+static baked_shot bake_sling(const char *holder, double ball) {
+    return bake_shot(
+        NO_FLOOR "frames = 10\n" CLOTH "dimensions = 0.6 0 0.12\ncells = 80\nposition = 0 0.025 0\n"
+                 "[body rod]\nshape = box\ndimensions = 0.02 0.006 0.3\nmaterial = glass\n"
+                 "tets = 400\n" NO_DEBRIS "position = 0 0.015 0\n"
+                 "[body ball]\nshape = sphere\ndimensions = %g %g %g\nsolver = rigid\n"
+                 "material = steel\nposition = 0.15 %g 0\n" PIN("left", "-0.3 0 0", "0.01 1 1")
+                     PIN("right", "0.3 0 0", "0.01 1 1") "%s",
+        ball, ball, ball, 0.045 + ball / 2, holder);
+}
+
+TEST(a_loaded_sling_breaks_the_glass_that_it_hangs_over) {
+    static const char *const HOLDERS[] = {
+        "[region clamp]\nbody = rod\npin = yes\nposition = 0 0 0.15\ndimensions = 1 1 0.04\n",
+        "[body near]\nshape = box\ndimensions = 0.2 0.024 0.04\nsolver = static\n"
+        "position = 0 0 0.14\n[body far]\nshape = box\ndimensions = 0.2 0.024 0.04\n"
+        "solver = static\nposition = 0 0 -0.14\n"};
+    for (int i = 0; i < CZ_COUNT_OF(HOLDERS); i++) {
+        baked_shot light = bake_sling(HOLDERS[i], 0.03), heavy = bake_sling(HOLDERS[i], 0.13);
+        print_message("the light ball loads it to %.2f\n",
+                      shot_number(&light, "bodies", 1, "peak_stress_ratio"));
+        assert_between(shot_number(&light, "bodies", 1, "peak_stress_ratio"), 0.02, 0.6);
+        assert_int_equal(shot_pieces(&light, 1, 0)->count, 1);
+        assert_in_range(shot_pieces(&heavy, 1, 0)->count, 2, 12);
+        baked_shot_free(&light);
+        baked_shot_free(&heavy);
+    }
 }
 
 TEST(sheets_that_start_closer_than_a_cell_keep_their_order) {
@@ -323,6 +376,8 @@ int main(void) {
         cmocka_unit_test(a_ball_shares_its_momentum_with_heavy_cloth),
         cmocka_unit_test(a_hammock_holds_what_is_soft_or_smaller_than_a_cell),
         cmocka_unit_test(a_hammock_throws_back_a_fast_rubber_ball),
+        cmocka_unit_test(nothing_passes_through_whole_cloth),
+        cmocka_unit_test(a_loaded_sling_breaks_the_glass_that_it_hangs_over),
         cmocka_unit_test(sheets_that_start_closer_than_a_cell_keep_their_order),
         cmocka_unit_test(no_cloth_gains_energy_from_a_centimetre_to_ten_metres),
         cmocka_unit_test(a_flag_tears_only_above_its_tear_strain),
