@@ -68,7 +68,7 @@ static void add_cells(cz_world *world, int id) {
     cz_member *member = &all->members.data[id];
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_body_state *body = cz_world_body_of(world, id);
-    const double thickness = 2 * fragment->volume / cz_surface_area(&fragment->solid),
+    const double thickness = 2 * fragment->volume / fragment->area,
                  room = fragment->volume / (body->settings->min_piece * body->volume);
     const bool reinforced = cz_body_is_reinforced(body->settings);
     cz_cells cells = cz_cells_create(

@@ -135,8 +135,11 @@ CZ_WIDE cz_tearing tearing_of(cz_large_tets *tets, cz_wide_sym3 elastic, cz_wide
     const cz_wide_sym3 plastic = *(cz_wide_sym3 *)tets->plastic_strain,
                        strain = cz_wide_sym3_mix(one, plastic, one, elastic);
     const cz_wide flowed = norm_of(plastic), gained = norm_of(strain) - flowed;
-    const cz_wide elongation = elongation_of(
-        as_share(*cz_wide_at(tets->damage) / (flowed + 1e-60)) * flowed + norm_of(elastic));
+    const cz_wide old = *cz_wide_at(tets->old_elongation),
+                  fresh = elongation_of(as_share(*cz_wide_at(tets->damage) / (flowed + 1e-60)) *
+                                            flowed +
+                                        norm_of(elastic));
+    const cz_wide elongation = cz_wide_max(fresh + old * (1 + fresh), (cz_wide){0});
     const cz_wide largest =
         elongation * cz_wide_min(as_share(gained / (yield_strain + 1e-60)),
                                  as_share(cz_wide_largest(stress) /

@@ -55,9 +55,12 @@ static void load_material(const cz_fem_body *body, int tet) {
                                                   : material->mu);
     tets->mu[lane] = kept * material->mu;
     tets->psi[lane] = kept * material->psi;
-    tets->yield_strain[lane] = material->yield_strain / kept;
-    tets->plastic_limit[lane] = cz_material_is_ductile(material) ? material->plastic_limit : 0;
-    tets->hardening[lane] = material->hardening;
+    const double hardness = 1 + material->hardening * tets->old_flow[lane];
+    tets->yield_strain[lane] = hardness * material->yield_strain / kept;
+    tets->plastic_limit[lane] = cz_material_is_ductile(material)
+                                    ? cz_max(0, material->plastic_limit - tets->old_flow[lane])
+                                    : 0;
+    tets->hardening[lane] = material->hardening / hardness;
     const bool tears = isfinite(material->tear_strain);
     gauges->cracks[lane] = isfinite(material->tensile_strength) || !tears;
     gauges->tears[lane] = tears ? cz_material_strength(material) / material->tear_strain : 0;
@@ -262,6 +265,8 @@ void cz_large_inherit(cz_fem_body *body, int tet, int parent) {
     const int from = parent / CZ_LANES, from_lane = parent % CZ_LANES;
     cz_large_gauges *gauges = large->gauges;
     gauges[to].softening[lane] = gauges[from].softening[from_lane];
+    large->tets[to].old_flow[lane] = large->tets[from].old_flow[from_lane];
+    large->tets[to].old_elongation[lane] = large->tets[from].old_elongation[from_lane];
     load_material(body, tet);
     gauges[to].stabilisation[lane] = gauges[from].stabilisation[from_lane];
     gauges[to].stiffening[lane] = gauges[from].stiffening[from_lane];
@@ -276,6 +281,25 @@ void cz_large_inherit(cz_fem_body *body, int tet, int parent) {
         gauges[to].failure_stress[i][lane] = gauges[from].failure_stress[i][from_lane];
     }
     large->recut = true;
+}
+
+cz_cold_work cz_large_cold_work(const cz_fem_body *body, int tet) {
+    const cz_large_tets *tets = &body->large->tets[tet / CZ_LANES];
+    const int lane = tet % CZ_LANES;
+    const double flow = tets->furthest_flow[lane], damage = tets->damage[lane],
+                 elongation =
+                     body->sheet ? damage : expm1(sqrt(2.0 / 3) * cz_clamp(damage, -flow, flow));
+    return (cz_cold_work){tets->old_flow[lane] + flow,
+                          (1 + tets->old_elongation[lane]) * (1 + elongation) - 1};
+}
+
+void cz_large_set_cold_work(cz_fem_body *body, const cz_cold_work *works) {
+    for (int t = 0; t < body->mesh.tets.count; t++) {
+        cz_large_tets *tets = &body->large->tets[t / CZ_LANES];
+        tets->old_flow[t % CZ_LANES] = works[body->source_tets[t]].flow;
+        tets->old_elongation[t % CZ_LANES] = works[body->source_tets[t]].elongation;
+        load_material(body, t);
+    }
 }
 
 cz_large_tets *cz_large_save_flow(const cz_fem_body *body) {

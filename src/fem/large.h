@@ -26,6 +26,17 @@ cz_large_frequencies cz_large_bound_frequencies(const cz_fem_body *body);
 struct cz_large_tets *cz_large_save_flow(const cz_fem_body *body);
 void cz_large_restore_flow(cz_fem_body *body, const struct cz_large_tets *saved);
 
+// What a tet of metal has been through before its present rest shape. It has no directions.
+typedef struct cz_cold_work {
+    double flow;       // the sum of the norms of its plastic strains, by which it has hardened
+    double elongation; // of a pulled bar with its damage; negative if it has been squeezed
+} cz_cold_work;
+
+// With what the tet has been through since.
+cz_cold_work cz_large_cold_work(const cz_fem_body *body, int tet);
+// For a new ductile body; by its source tets.
+void cz_large_set_cold_work(cz_fem_body *body, const cz_cold_work *works);
+
 // These are behind their namesakes in element.h.
 void cz_large_inherit(cz_fem_body *body, int tet, int parent);
 void cz_large_reset(cz_fem_body *body);

@@ -12,8 +12,10 @@ typedef struct cz_large_tets {
     double mu[CZ_LANES], psi[CZ_LANES];
     double yield_strain[CZ_LANES], plastic_limit[CZ_LANES], hardening[CZ_LANES];
     double plastic_strain[6][CZ_LANES];
-    // The largest norm that this has had, and the part of it that was gained in tension.
+    // The largest norm that this has had, and the part of it that was gained in tension. A sheet
+    // has the elongation that counts against its `tear_strain` in place of the second.
     double furthest_flow[CZ_LANES], damage[CZ_LANES];
+    double old_flow[CZ_LANES], old_elongation[CZ_LANES]; // see cz_cold_work
 } cz_large_tets;
 
 // What only a measured step, or a change of the mesh, touches.

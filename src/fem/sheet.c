@@ -98,6 +98,7 @@ static void flow(cz_large_tets *tets, int lane, double thinning, double flatness
     const double flowed =
         sqrt(2 * (cz_square(plastic[XX][lane]) + cz_square(plastic[YY][lane]) +
                   plastic[XX][lane] * plastic[YY][lane] + cz_square(plastic[XY][lane])));
+    tets->furthest_flow[lane] = flowed;
     const double yield =
         sqrt(6.0) * tets->yield_strain[lane] * (1 + tets->hardening[lane] * flowed); // over mu
     const double shift = thinning * (strains[XX] + strains[YY]), x = strains[XX] + shift,
@@ -138,12 +139,15 @@ static double gauge(const cz_fem_body *body, int tet, const double total[STRAINS
                     const double stresses[STRAINS], double area) {
     const cz_sheet_tet *rest = &body->sheet[tet];
     cz_large_gauges *gauges = &body->large->gauges[tet / CZ_LANES];
-    const cz_large_tets *tets = &body->large->tets[tet / CZ_LANES];
+    cz_large_tets *tets = &body->large->tets[tet / CZ_LANES];
     const int lane = tet % CZ_LANES;
     const double pull = cz_max(0, largest_of(stresses)),
                  yield = sqrt(6.0) * tets->mu[lane] * tets->yield_strain[lane],
                  stretch = sqrt(1 + 2 * largest_of(total)) - 1,
-                 elongation = cz_clamp(area * area - 1, 0, stretch) * cz_min(1, 2 * pull / yield);
+                 thinned = cz_clamp(area * area - 1, 0, stretch),
+                 elongation = (thinned + tets->old_elongation[lane] * (1 + thinned)) *
+                              cz_min(1, 2 * pull / yield);
+    tets->damage[lane] = thinned;
     const double by_stress = gauges->cracks[lane] * pull,
                  by_strain = gauges->tears[lane] * elongation,
                  failure = rest->face * cz_max(by_stress, by_strain);

@@ -45,7 +45,15 @@ cz_memory cz_memory_create(const cz_cracks *cracks, const int *labels, const int
     return memory;
 }
 
+cz_memory cz_memory_of_reshaped(const cz_fem_body *body, const int *tets, int count) {
+    cz_memory memory = {.least_length = body->field.least_length};
+    for (int i = 0; body->field.element == CZ_DUCTILE && i < count; i++)
+        cz_push(&memory.cold_work, cz_large_cold_work(body, tets[i]));
+    return memory;
+}
+
 void cz_memory_free(cz_memory *memory) {
+    cz_array_free(&memory->cold_work);
     cz_array_free(&memory->faces);
     cz_array_free(&memory->normals);
     cz_array_free(&memory->tips);
@@ -53,13 +61,14 @@ void cz_memory_free(cz_memory *memory) {
 }
 
 void cz_archive_memory(cz_archive *archive, cz_memory *memory) {
-    CZ_ARCHIVES_ALL_OF(cz_memory, 80);
+    CZ_ARCHIVES_ALL_OF(cz_memory, 96);
     cz_archive_array(archive, &memory->faces);
     cz_archive_array(archive, &memory->normals);
     cz_archive_array(archive, &memory->tips);
     cz_archive_array(archive, &memory->curves);
     cz_archive_value(archive, &memory->traced);
     cz_archive_value(archive, &memory->least_length);
+    cz_archive_array(archive, &memory->cold_work);
 }
 
 // A crack that has stood still has no course, as at a notch. Where a bridged zone has closed, the

@@ -2,6 +2,7 @@
 #ifndef CZ_FRACTURE_MEMORY_H
 #define CZ_FRACTURE_MEMORY_H
 
+#include "fem/large.h"
 #include "fracture/cracks.h"
 #include "geom/curves.h"
 
@@ -16,8 +17,9 @@ typedef struct cz_memory {
     cz_vec3_array normals; // of the crack at each of those
     CZ_ARRAY(cz_kept_tip) tips;
     cz_curves curves;
-    bool traced;         // the curves hold all its cracks
-    double least_length; // see cz_material_field
+    bool traced;                      // the curves hold all its cracks
+    double least_length;              // see cz_material_field
+    CZ_ARRAY(cz_cold_work) cold_work; // by tet of a ductile piece
 } cz_memory;
 
 // For the piece whose mesh is the listed tets of the solid. `labels` gives by tet the part of the
@@ -26,6 +28,8 @@ typedef struct cz_memory {
 // `whole_parts` is from cz_cracks_label_whole_parts.
 cz_memory cz_memory_create(const cz_cracks *cracks, const int *labels, const int *whole_parts,
                            const int *tets, int count, cz_pose to_piece);
+// The same for a piece that takes the shape that it has for its rest shape, with its tears open.
+cz_memory cz_memory_of_reshaped(const cz_fem_body *body, const int *tets, int count);
 void cz_memory_free(cz_memory *memory);
 void cz_archive_memory(cz_archive *archive, cz_memory *memory);
 

@@ -25,6 +25,8 @@ cz_solid *cz_solid_create(const cz_solid_setup *setup) {
     cz_find_notches(&solid->cracks, setup->skin);
     if (setup->memory)
         cz_memory_restore(setup->memory, &solid->cracks, setup->pose);
+    if (setup->memory && setup->memory->cold_work.count > 0 && body->field.element == CZ_DUCTILE)
+        cz_large_set_cold_work(body, setup->memory->cold_work.data);
     if (setup->remesh && !body->sheet)
         cz_remesh_allow(&solid->cracks);
     solid->failure = cz_failure_create(&solid->cracks, setup->least_volume, setup->seed,

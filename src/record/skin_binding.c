@@ -311,7 +311,8 @@ static bool add_frozen(const cz_skin_binding *shape, const int *parents, cz_worl
         keep_mass(&fragment.rigid, world, promoted, &piece->tets);
         const cz_motion motion = frozen_motion(promoted, &piece->tets, fragment.rigid.centre);
         fragment.hold.reshaped = true;
-        fragment.memory.least_length = promoted->solid->body.field.least_length;
+        fragment.memory =
+            cz_memory_of_reshaped(&promoted->solid->body, piece->tets.data, piece->tets.count);
         ok = cz_world_add_fragment(world, &fragment, parents[i], &fragment.solid, &motion, task);
         cz_fragment_free(&fragment);
     }

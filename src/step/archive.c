@@ -102,11 +102,12 @@ static void archive_body(cz_archive *archive, cz_body_state *body, const cz_worl
 
 // Its shape follows from its solid.
 static void archive_fragment(cz_archive *archive, cz_fragment *fragment) {
-    CZ_ARCHIVES_ALL_OF(cz_fragment, 664);
+    CZ_ARCHIVES_ALL_OF(cz_fragment, 688);
     cz_archive_value(archive, &fragment->body);
     cz_archive_value(archive, &fragment->serial);
     cz_archive_value(archive, &fragment->alive);
     cz_archive_value(archive, &fragment->volume);
+    cz_archive_value(archive, &fragment->area);
     cz_archive_without(archive, &fragment->rigid, shape);
     cz_archive_value(archive, &fragment->shown_dirty);
     cz_archive_value(archive, &fragment->hidden);

@@ -64,8 +64,7 @@ cz_piercing cz_foresee_piercing(const cz_world *world, const cz_promotion *promo
                     cz_motion_velocity_at(&piercing.wall_motion, promotion->point));
     const double radius = cz_shape_radius(striker->shape, striker->rigid.centre),
                  mass = striker->rigid.mass;
-    const double depth =
-        2 * wall->volume / cz_surface_area(&wall->solid) * cz_max(1, speed / promotion->speed);
+    const double depth = 2 * wall->volume / wall->area * cz_max(1, speed / promotion->speed);
     const double plug = CZ_PI * radius * radius * depth;
     const double work = body->material.tensile_strength * 2 * CZ_PI * radius * depth * depth;
     const double shared_speed = speed * mass / (mass + body->material.density * plug);

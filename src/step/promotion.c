@@ -58,7 +58,7 @@ double cz_world_strength(const cz_world *world, int id) {
 static double dented_volume(const cz_fragment *fragment) {
     return cz_min(VISIBLE_DENT * fragment->volume,
                   VISIBLE_FOLD * cz_box_longest_side(cz_shape_bounds(fragment->shape)) *
-                      cz_square(2 * fragment->volume / cz_surface_area(&fragment->solid)));
+                      cz_square(2 * fragment->volume / fragment->area));
 }
 
 double cz_world_least_energy(const cz_world *world, int id) {

@@ -59,7 +59,7 @@ static void set_in_motion(const cz_world *world, const cz_promoted *promoted,
     for (int node = 0; node < body->nodes.count; node++)
         boxes[node] = (cz_box){cz_fem_rest_position(body, node), cz_fem_rest_position(body, node)};
     cz_bvh nodes = cz_bvh_create(boxes, body->nodes.count);
-    const double reach = NODE_REACH * sqrt(cz_surface_area(&fragment->solid) / body->nodes.count);
+    const double reach = NODE_REACH * sqrt(fragment->area / body->nodes.count);
     cz_int_array found = {0};
     for (int i = 0; i < pane->count; i++) {
         const cz_mass_properties *solid = &pane->tiles[i].solid;

@@ -183,7 +183,7 @@ void cz_world_dice(cz_world *world, const cz_promoted *promoted, int parent) {
     const int id = promoted->fragment;
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_scene_body *settings = cz_world_body_of(world, id)->settings;
-    const double area = cz_surface_area(&fragment->solid) / 2;
+    const double area = fragment->area / 2;
     dicing job = {
         .world = world,
         .id = id,

@@ -167,7 +167,7 @@ bool cz_world_craze(cz_world *world, const cz_promoted *promoted, int parent, cz
     const int id = promoted->fragment;
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_scene_body *settings = cz_world_body_of(world, id)->settings;
-    const double area = cz_surface_area(&fragment->solid) / 2, wall = fragment->volume / area;
+    const double area = fragment->area / 2, wall = fragment->volume / area;
     const bool dices = cz_body_dices(settings);
     const double width = dices ? 1 / sqrt(cz_dice_density(&settings->material, settings->prestress))
                                : CZ_SHARD_WIDTH * wall;

@@ -16,7 +16,7 @@ static const double NEARLY_WHOLE = 0.98;
 // That of a cantilever of the same size, volume and thickness, with half of the force at its tip.
 static double bound_stress(const cz_fragment *fragment) {
     const double size = cz_box_longest_side(cz_shape_bounds(fragment->shape)),
-                 thickness = 2 * fragment->volume / cz_surface_area(&fragment->solid);
+                 thickness = 2 * fragment->volume / fragment->area;
     return 3 * size * size / (fragment->volume * thickness);
 }
 
@@ -26,8 +26,11 @@ cz_fragment cz_fragment_create(const cz_world *world, int body, cz_surface solid
     const cz_body_state *state = &world->bodies.data[body];
     const cz_material *material = &state->material;
     const cz_mass_properties properties = cz_surface_mass_properties(&solid);
-    cz_fragment fragment = {
-        .body = body, .solid = solid, .rigid_id = CZ_NOT_RIGID, .volume = properties.volume};
+    cz_fragment fragment = {.body = body,
+                            .solid = solid,
+                            .rigid_id = CZ_NOT_RIGID,
+                            .volume = properties.volume,
+                            .area = cz_surface_area(&solid)};
     fragment.mesh = cz_tetmesh_subset(mesh, tets, tet_count);
     for (int i = 0; i < tet_count; i++)
         cz_push(&fragment.tets, sources ? sources[tets[i]] : tets[i]);

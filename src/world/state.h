@@ -56,7 +56,7 @@ typedef struct cz_fragment {
     cz_tetmesh mesh;   // its part of the proxy, which cracks may have cut finer
     cz_int_array tets; // for each tet of the mesh, the proxy's tet that it came from
     cz_memory memory;
-    double volume;
+    double volume, area;
     cz_shape *shape;
     cz_rigid_body rigid;
     bool alive;

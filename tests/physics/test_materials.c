@@ -69,6 +69,52 @@ TEST(a_press_flattens_lead_and_stays_on_top_of_it) {
     baked_shot_free(&shot);
 }
 
+// A tool comes down from one height to another, in one stroke or in four with rests between them.
+static baked_shot bake_strokes(const char *bodies, double from, double to, bool rests) {
+    const double stroke = (to - from) / 4, lift = 0.001;
+    if (!rests)
+        return bake_shot("[scene]\nframes = 6\nfloor = none\n%ssolver = static\nkey.1 = 0 %g "
+                         "0\nkey.5 = 0 %g 0\n",
+                         bodies, from, to);
+    char *keys = cz_format("key.1 = 0 %g 0\n", from);
+    for (int i = 1; i <= 4; i++) {
+        const double height = from + i * stroke;
+        char *more =
+            cz_format("%skey.%d = 0 %g 0\nkey.%d = 0 %g 0\nkey.%d = 0 %g 0\n", keys, 4 * i - 2,
+                      height, 4 * i - 1, height + lift, 4 * i + 1, height + lift);
+        free(keys);
+        keys = more;
+    }
+    const baked_shot shot =
+        bake_shot("[scene]\nframes = 15\nfloor = none\n%ssolver = static\n%s", bodies, keys);
+    free(keys);
+    return shot;
+}
+
+TEST(lead_hardens_and_tears_in_four_strokes_as_in_one) {
+    static const char SLUG[] =
+        "[body slug]\nshape = box\ndimensions = 0.06 0.08 0.06\nmaterial = lead\ntets = 200\n"
+        "[region foot]\nbody = slug\npin = yes\nposition = 0 -0.04 0\ndimensions = 1 0.002 1\n"
+        "[body press]\nshape = box\ndimensions = 0.2 0.02 0.2\n";
+    static const char STRAP[] =
+        "[body strap]\nshape = box\ndimensions = 0.1 0.008 0.02\nmaterial = lead\ntets = 300\n"
+        "[region left]\nbody = strap\npin = yes\nposition = -0.05 0 0\ndimensions = 0.02 1 1\n"
+        "[region right]\nbody = strap\npin = yes\nposition = 0.05 0 0\ndimensions = 0.02 1 1\n"
+        "[body punch]\nshape = sphere\ndimensions = 0.04 0.04 0.04\n";
+    double forces[2];
+    for (int rests = 0; rests < 2; rests++) {
+        baked_shot slug = bake_strokes(SLUG, 0.051, 0.025, rests),
+                   strap = bake_strokes(STRAP, 0.025, -0.035, rests);
+        forces[rests] = shot_number(&slug, "regions", 0, "peak_force");
+        assert_true(shot_number(&strap, "bodies", 0, "first_crack_time") > 0);
+        baked_shot_free(&slug);
+        baked_shot_free(&strap);
+    }
+    print_message("the press needs %.0f N in one stroke and %.0f N in four\n", forces[0],
+                  forces[1]);
+    assert_near(forces[1] / forces[0], 1, 0.12);
+}
+
 TEST(a_fast_ball_still_tears_through_lead) {
     baked_shot shot =
         bake_shot("[scene]\nfps = 10000\nframes = 5\nfloor = none\n[body plate]\nshape = box\n"
@@ -177,6 +223,7 @@ int main(void) {
         cmocka_unit_test(lead_flattens_in_one_piece_at_any_speed_and_size),
         cmocka_unit_test(flattened_lead_takes_a_second_blow_without_stalling),
         cmocka_unit_test(a_press_flattens_lead_and_stays_on_top_of_it),
+        cmocka_unit_test(lead_hardens_and_tears_in_four_strokes_as_in_one),
         cmocka_unit_test(a_fast_ball_still_tears_through_lead),
         cmocka_unit_test(struck_rubber_swings_and_keeps_under_a_fifth_of_it_after_a_second),
         cmocka_unit_test(remeshing_gives_about_the_same_pieces_for_under_three_times_the_work),
