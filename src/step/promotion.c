@@ -212,8 +212,11 @@ bool cz_world_is_driven_in(const cz_world *world, int id, const cz_impact *impac
 
 static bool is_jammed(const cz_world *world, int id, int striker, const cz_impact *impact,
                       const cz_impact *source) {
+    // Metal gives way to each stroke of a press.
+    const bool withstood = is_cooling_down(world, id) &&
+                           !cz_material_is_ductile(&cz_world_body_of(world, id)->material);
     if (!impact->jammed || impact->impulse < JAM_SHARE * source->impulse ||
-        !squeezes(world, source) || is_cooling_down(world, id) || cz_constraints_strains(world, id))
+        !squeezes(world, source) || withstood || cz_constraints_strains(world, id))
         return false;
     const cz_fragment *fragment = &world->fragments.data[id];
     const bool direct = cz_world_is_immovable(world, striker);
