@@ -89,6 +89,9 @@ static void offset_nodes(void *context, int begin, int end) {
         if (job->outer[solid->body.nodes.data[node].site])
             job->boundary->rest_offsets.data[node] =
                 cz_sub(cz_closest_on_surface(&solid->skin, &job->bvh, rest, INFINITY).point, rest);
+        if (solid->met_unbent)
+            job->boundary->rest_offsets.data[node] =
+                cz_sub(job->boundary->rest_offsets.data[node], cz_fem_preload(&solid->body, node));
     }
 }
 

@@ -44,7 +44,7 @@ void cz_shock_strike(const cz_shock *shock, cz_promoted *promoted) {
     const double energy = balance_kicks(body, shock->point, kicks);
     for (int node = 0; node < body->nodes.count; node++)
         body->velocities[node].vector = cz_add(body->velocities[node].vector, kicks[node]);
-    promoted->added_energy = cz_min(energy, shock->energy);
+    promoted->added_energy += cz_min(energy, shock->energy);
     promoted->solid->failure.shocked = true;
     free(kicks);
 }

@@ -56,6 +56,9 @@ cz_pose *cz_fit_piece_poses(const cz_solid *solid, const int *labels, int count)
 
 void cz_solid_relax(cz_solid *solid) {
     cz_fem_body *body = &solid->body;
+    for (int node = 0; solid->met_unbent && node < body->nodes.count; node++)
+        body->displacements[node].vector =
+            cz_sub(body->displacements[node].vector, cz_fem_preload(body, node));
     int *labels = cz_new(int, body->mesh.tets.count);
     cz_pose *poses =
         cz_fit_piece_poses(solid, labels, cz_cracks_label_pieces(&solid->cracks, labels));

@@ -210,6 +210,7 @@ void cz_fem_body_free(cz_fem_body *body) {
         cz_array_free(&body->sites.data[site].star);
     cz_array_free(&body->sites);
     cz_array_free(&body->origins);
+    cz_array_free(&body->preload);
     free(body->corner_masses);
     free(body->blocks);
     cz_large_destroy(body->large);

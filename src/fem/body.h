@@ -117,6 +117,7 @@ typedef struct cz_fem_body {
     CZ_ARRAY(cz_fem_node) nodes;
     CZ_ARRAY(cz_fem_origin) origins;       // by node
     cz_padded *displacements, *velocities; // by node; velocities lag by half a step
+    cz_vec3_array preload; // the displacements that its first nodes started with; empty if none
     CZ_ARRAY(cz_fem_slot) slots;
     cz_padded *forces; // by slot; `extra` gathers the tension
     int tet_room, node_room, slot_room;
@@ -167,6 +168,16 @@ static inline cz_vec3 cz_fem_rest_position(const cz_fem_body *body, int node) {
 
 static inline cz_vec3 cz_fem_position(const cz_fem_body *body, int node) {
     return cz_add(cz_fem_rest_position(body, node), body->displacements[node].vector);
+}
+static inline cz_vec3 cz_fem_preload(const cz_fem_body *body, int node) {
+    if (body->preload.count == 0)
+        return cz_v3(0, 0, 0);
+    if (node < body->preload.count)
+        return body->preload.data[node];
+    const cz_fem_origin origin = body->origins.data[node];
+    const cz_vec3 from = cz_fem_preload(body, origin.from);
+    return origin.from == origin.to ? from
+                                    : cz_lerp(from, cz_fem_preload(body, origin.to), origin.share);
 }
 static inline const cz_material *cz_fem_material(const cz_fem_body *body, int tet) {
     const cz_material_field *field = &body->field;

@@ -140,8 +140,9 @@ static void list_nodes(const cz_constraints *constraints, cz_applied_constraint 
         const node_share *share = &shares[node];
         if (share->inside || share->area > 0)
             cz_push(&applied->nodes,
-                    (cz_constrained_node){node, share->inside, share->area, share->origin,
-                                          cz_pose_apply(at_rest, share->origin)});
+                    (cz_constrained_node){
+                        node, share->inside, share->area, share->origin,
+                        cz_sub(cz_pose_apply(at_rest, share->origin), cz_fem_preload(body, node))});
     }
     free(shares);
 }

@@ -69,7 +69,7 @@ typedef struct cz_applied_constraint {
 typedef struct cz_constraints {
     CZ_ARRAY(cz_applied_constraint) list; // where two hold one axis of a node, the later wins
     cz_pose to_origin; // from the body's rest shape to where that matter was at time 0
-    double rest_time;  // when the constraints' places fitted the rest shape
+    double rest_time;  // when the constraints' places fitted the rest shape with its preload
     double unread_time;
     int listed_nodes, listed_tets;
 } cz_constraints;

@@ -64,7 +64,7 @@ static void archive_rest_shape(cz_archive *archive, cz_fem_body *body) {
 }
 
 static void archive_body(cz_archive *archive, cz_fem_body *body, int source_count) {
-    CZ_ARCHIVES_ALL_OF(cz_fem_body, 368);
+    CZ_ARCHIVES_ALL_OF(cz_fem_body, 384);
     assert(!body->single); // no checkpoint falls within an event
     cz_archive_material_field(archive, &body->field, source_count);
     archive_rest_shape(archive->lasting, body);
@@ -73,6 +73,7 @@ static void archive_body(cz_archive *archive, cz_fem_body *body, int source_coun
     cz_archive_value(archive, &body->time_step);
     cz_archive_value(archive, &body->use_avx2);
     cz_archive_value(archive, &body->gravity);
+    cz_archive_array(archive, &body->preload);
     cz_archive_value(archive, &body->node_room);
     cz_archive_value(archive, &body->slot_room);
     cz_archive_block(archive, &body->blocks, body->tet_room / CZ_LANES);
@@ -129,7 +130,7 @@ static void archive_constraints(cz_archive *archive, cz_constraints *constraints
 }
 
 void cz_archive_solid(cz_archive *archive, cz_solid **solid) {
-    CZ_ARCHIVES_ALL_OF(cz_solid, 1040);
+    CZ_ARCHIVES_ALL_OF(cz_solid, 1064);
     if (!cz_archive_room(archive, solid, 1))
         return;
     cz_solid *one = *solid;
@@ -145,6 +146,7 @@ void cz_archive_solid(cz_archive *archive, cz_solid **solid) {
     cz_archive_failure(archive, &one->failure);
     archive_constraints(archive, &one->constraints);
     cz_archive_surface(archive->lasting, &one->skin);
+    cz_archive_value(archive, &one->met_unbent);
     cz_archive_value(archive, &one->mass_scale);
     cz_archive_value(archive, &one->tet_steps);
     cz_archive_value(archive, &one->slow);

@@ -38,6 +38,7 @@ typedef struct cz_solid {
     cz_failure failure;
     cz_constraints constraints; // none until the caller adds them
     cz_surface skin;
+    bool met_unbent; // others touch it as if its preload had not displaced it
     double
         mass_scale; // its inertia over its weight; above 1 it takes longer steps under a slow press
     int64_t tet_steps; // taken so far

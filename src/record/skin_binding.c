@@ -5,6 +5,7 @@
 #include "material/tuning.h"
 #include "math/moments.h"
 #include "skin/drape.h"
+#include "world/constraints.h"
 #include "world/mean_motion.h"
 #include "world/release.h"
 #include "world/safety_glass.h"
@@ -335,7 +336,13 @@ static bool spring_back(const cz_skin_binding *binding, cz_world *world, cz_prom
     if (ok)
         succeed(binding, parents, children.count, world, &promoted);
     for (int i = 0; ok && i < children.count; i++) {
-        children.data[i].fragment.hold.reshaped = true;
+        // Regions that strained it go on doing so.
+        cz_fragment *child = &children.data[i].fragment;
+        const cz_fragment *first = &world->fragments.data[promoted.fragment];
+        child->hold.reshaped = !cz_constraints_strains(world, promoted.fragment) ||
+                               child->volume < CZ_CHIPPED * first->volume;
+        if (!child->hold.reshaped)
+            world->fragments.data[parents[i]].hold = first->hold;
         ok = cz_world_add_child(world, &children.data[i], parents[i], task);
     }
     free(parents);

@@ -27,6 +27,14 @@ void cz_body_set_velocity(cz_body *body, cz_vec3 velocity, cz_vec3 spin) {
         body->angular_momentum = apply_rest_tensor(body, body->given.inertia, spin);
 }
 
+void cz_body_measure_shape(cz_body *body) {
+    const cz_shape *shape = body->given.shape;
+    body->radius = cz_shape_radius(shape, body->given.centre);
+    body->convex = cz_shape_is_convex(shape);
+    body->bounds = cz_shape_bounds(shape);
+    body->thickness = cz_shape_thickness(shape);
+}
+
 cz_body cz_body_create(const cz_rigid_body *given, const cz_motion *motion) {
     cz_body body = {.motion = *motion,
                     .fixed = isinf(given->mass),
@@ -36,12 +44,8 @@ cz_body cz_body_create(const cz_rigid_body *given, const cz_motion *motion) {
                     .axes = cz_quat_to_mat3(motion->rotation),
                     .metered_at = {motion->rotation, motion->position},
                     .fat_box = CZ_BOX_EMPTY};
-    if (given->shape) {
-        body.radius = cz_shape_radius(given->shape, given->centre);
-        body.convex = cz_shape_is_convex(given->shape);
-        body.bounds = cz_shape_bounds(given->shape);
-        body.thickness = cz_shape_thickness(given->shape);
-    }
+    if (given->shape)
+        cz_body_measure_shape(&body);
     if (!body.fixed)
         body.inverse_inertia = cz_mat3_inverse(given->inertia);
     cz_body_set_velocity(&body, motion->velocity, motion->spin);

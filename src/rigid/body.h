@@ -52,6 +52,7 @@ typedef struct cz_body {
 } cz_body;
 
 cz_body cz_body_create(const cz_rigid_body *given, const cz_motion *motion);
+void cz_body_measure_shape(cz_body *body);
 void cz_body_set_velocity(cz_body *body, cz_vec3 velocity, cz_vec3 spin);
 // A tensor in rest coordinates, as the world sees it now.
 cz_mat3 cz_body_world_tensor(const cz_body *body, cz_mat3 tensor);

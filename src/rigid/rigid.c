@@ -88,6 +88,28 @@ void cz_rigid_set_velocity(cz_rigid *rigid, int id, cz_vec3 velocity, cz_vec3 sp
     cz_body_set_velocity(body, velocity, spin);
 }
 
+void cz_rigid_reshape(cz_rigid *rigid, int id) {
+    const int index = id - CZ_FLOOR;
+    cz_body_measure_shape(&rigid->bodies.data[index]);
+    for (int i = 0; i < rigid->pairs.count; i++) {
+        cz_pair_entry *entry = &rigid->pairs.data[i];
+        if (entry->low != index && entry->high != index)
+            continue;
+        cz_wake(rigid, entry->low + entry->high - index);
+        entry->clearance = entry->pair->chosen_margin = 0;
+        if (entry->low != CZ_FLOOR_INDEX)
+            entry->pair->horizon = -INFINITY;
+    }
+    rigid->pairs_outdated = true;
+}
+
+void cz_rigid_shift(cz_rigid *rigid, int id, const cz_motion *move) {
+    wake_with_neighbours(rigid, id - CZ_FLOOR);
+    cz_body *body = cz_mover(rigid, id - CZ_FLOOR);
+    cz_body_displace(body, cz_motion_velocity_at(move, body->motion.position), move->spin);
+    cz_lift_mover(rigid, id - CZ_FLOOR);
+}
+
 void cz_rigid_loosen(cz_rigid *rigid, int id, double play) {
     cz_rigid_body *given = &rigid->bodies.data[id - CZ_FLOOR].given;
     given->play = cz_max(given->play, play);

@@ -51,6 +51,11 @@ bool cz_rigid_is_asleep(const cz_rigid *rigid, int id); // or static and standin
 // A static body keeps the velocity it is given, whatever it meets.
 void cz_rigid_set_velocity(cz_rigid *rigid, int id, cz_vec3 velocity, cz_vec3 spin); // wakes it
 
+// After its shape has been replaced, between two steps. Its mass properties stay.
+void cz_rigid_reshape(cz_rigid *rigid, int id);
+// Displaces a free body between two steps, by a second of this motion. Its velocity stays.
+void cz_rigid_shift(cz_rigid *rigid, int id, const cz_motion *move);
+
 // For a body that has just been added. Where it touches its family, the teeth of its cracks are
 // worn already, by at least this share of the thinner one's thickness.
 void cz_rigid_loosen(cz_rigid *rigid, int id, double play);

@@ -54,16 +54,17 @@ void cz_archive_skin_binding(cz_archive *archive, cz_skin_binding *binding) {
 }
 
 static void archive_deflection(cz_archive *archive, cz_deflection *deflection) {
-    CZ_ARCHIVES_ALL_OF(cz_deflection, 88);
+    CZ_ARCHIVES_ALL_OF(cz_deflection, 152);
     cz_archive_tetmesh(archive->lasting, &deflection->mesh);
     cz_archive_value(archive, &deflection->crack_area);
-    cz_archive_array(archive->lasting, &deflection->points);
+    cz_archive_surface(archive->lasting, &deflection->surface);
+    cz_archive_value(archive, &deflection->drawn);
     cz_archive_array(archive->lasting, &deflection->anchors);
     cz_archive_array(archive, &deflection->offsets);
 }
 
 void cz_archive_loaded(cz_archive *archive, cz_static_body *loaded, const cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(cz_static_body, 424);
+    CZ_ARCHIVES_ALL_OF(cz_static_body, 552);
     cz_archive_promoted(archive, &loaded->promoted, world);
     cz_archive_statics(archive, &loaded->statics, loaded->promoted.solid);
     cz_archive_neighbours(archive, &loaded->scenery, world);
@@ -79,6 +80,12 @@ void cz_archive_loaded(cz_archive *archive, cz_static_body *loaded, const cz_wor
     cz_archive_value(archive, &loaded->pieces);
     cz_archive_value(archive, &loaded->carried);
     cz_archive_value(archive, &loaded->carried_time);
+    cz_archive_array(archive, &loaded->borne);
+    cz_archive_array(archive, &loaded->coming);
+    cz_archive_value(archive, &loaded->due);
+    cz_archive_value(archive, &loaded->strain_time);
+    cz_archive_value(archive, &loaded->shape_lag);
+    cz_archive_value(archive, &loaded->known_faces);
 }
 
 static void archive_body(cz_archive *archive, cz_body_state *body, const cz_world *world) {
@@ -100,9 +107,9 @@ static void archive_body(cz_archive *archive, cz_body_state *body, const cz_worl
     cz_archive_value(archive, &body->measured_share);
 }
 
-// Its shape follows from its solid.
+// Its shape follows from its solid, or from its strain.
 static void archive_fragment(cz_archive *archive, cz_fragment *fragment) {
-    CZ_ARCHIVES_ALL_OF(cz_fragment, 688);
+    CZ_ARCHIVES_ALL_OF(cz_fragment, 792);
     cz_archive_value(archive, &fragment->body);
     cz_archive_value(archive, &fragment->serial);
     cz_archive_value(archive, &fragment->alive);
@@ -127,8 +134,14 @@ static void archive_fragment(cz_archive *archive, cz_fragment *fragment) {
     cz_archive_tetmesh(archive->lasting, &fragment->mesh);
     cz_archive_array(archive->lasting, &fragment->tets);
     cz_archive_memory(archive, &fragment->memory);
+    cz_strain *strain = &fragment->strain;
+    cz_archive_array(archive, &strain->displacements);
+    cz_archive_value(archive, &strain->nearness);
+    cz_archive_value(archive, &strain->borne);
+    cz_archive_surface(archive, &strain->surface);
     if (archive->restoring)
-        fragment->rigid.shape = fragment->shape = cz_shape_create(&fragment->solid);
+        fragment->rigid.shape = fragment->shape =
+            cz_shape_create(strain->surface.points.count ? &strain->surface : &fragment->solid);
 }
 
 // The seconds are left out, so that one state always has the same bytes.

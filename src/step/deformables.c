@@ -10,6 +10,7 @@
 #include "scene/direction.h"
 #include "step/archive.h"
 #include "step/promotion.h"
+#include "world/strain.h"
 
 #include <string.h>
 
@@ -231,7 +232,8 @@ static bool promote_neighbours(cz_world *world, cz_task *task) {
         const cz_fragment *fragment = &world->fragments.data[id];
         world->report->bodies.data[fragment->body].pressed |= force > 0;
         if (is_breakable(world, id) && force > fragment->cooldown.force &&
-            2 * force * fragment->stress_per_force > cz_world_strength(world, id) &&
+            2 * force * fragment->stress_per_force >
+                cz_strain_reserve(fragment) * cz_world_strength(world, id) &&
             !cz_world_start_deforming(world, id,
                                       &(cz_deform_cause){.force = force, .least_time = blow}, task))
             return false;

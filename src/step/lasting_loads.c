@@ -7,6 +7,8 @@
 #include "step/deformables.h"
 #include "step/load_case.h"
 #include "step/promotion.h"
+#include "step/static_contact.h"
+#include "step/static_loads.h"
 #include "step/structure_loads.h"
 #include "world/constraints.h"
 
@@ -25,6 +27,8 @@ static const double TELLING_SPIN = 0.1;
 
 // Small parts that tumble in a collapse bear nothing for long, and debris is left alone.
 static bool is_watched(const cz_world *world, int id) {
+    if (cz_world_static_body(world, id))
+        return true;
     if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
         cz_world_body_of(world, id)->settings->solver != CZ_SOLVER_FEM ||
         !cz_world_may_split(world, id) || cz_constraints_strains(world, id) ||
@@ -84,16 +88,24 @@ static double change_between(const cz_load_summary *before, const cz_load_summar
                                              : fabs(now->gross - before->gross) + 2 * moved;
 }
 
+static bool lasts(const cz_load_watch *watch, const cz_load_summary *now) {
+    return now->gross <= CZ_STEADY * watch->last_gross &&
+           CZ_STEADY * now->gross >= watch->last_gross;
+}
+
+// The bound on the stress of the change since the last solve, over the strength.
+static double bound_change(const cz_world *world, int id, const cz_load_summary *now) {
+    const cz_fragment *fragment = &world->fragments.data[id];
+    return fragment->stress_per_force * change_between(&fragment->watch.solved, now) /
+           cz_world_strength(world, id);
+}
+
 static bool needs_solving(const cz_world *world, int id, const cz_load_summary *now) {
     const cz_fragment *fragment = &world->fragments.data[id];
     const cz_load_watch *watch = &fragment->watch;
-    if (now->gross > CZ_STEADY * watch->last_gross || CZ_STEADY * now->gross < watch->last_gross)
-        return false;
-    const double bound = fragment->stress_per_force * change_between(&watch->solved, now) /
-                         cz_world_strength(world, id);
     const double peak = world->report->bodies.data[fragment->body].peak_stress_ratio;
     const double room = cz_min(1 - watch->nearness, cz_world_is_measured(world, id) ? peak : 1);
-    if (bound < cz_max(room, LEAST_CHANGE))
+    if (!lasts(watch, now) || bound_change(world, id, now) < cz_max(room, LEAST_CHANGE))
         return false;
     const double expected = watch->nearness * now->gross / watch->solved.gross;
     return watch->solved.gross == 0 ||
@@ -119,6 +131,10 @@ static bool look_at(cz_world *world, int id, const cz_load *loads, int count) {
     const bool solves =
         needs_solving(world, id, &now) && !is_wedged(world, id, loads, count, now.gross);
     fragment->watch.last_gross = now.gross;
+    const cz_load_summary *solved = &fragment->watch.solved;
+    if (solved->gross > 0)
+        fragment->strain.borne =
+            now.supports == solved->supports ? cz_min(1, now.gross / solved->gross) : 0;
     if (!solves)
         return false;
     const double limit = 1 + fragment->cooldown.overload;
@@ -129,6 +145,23 @@ static bool look_at(cz_world *world, int id, const cz_load *loads, int count) {
             fragment->stress_per_force * now.gross / cz_world_strength(world, id), limit),
         world->time};
     return fragment->watch.nearness >= limit;
+}
+
+// Statics solves such a fragment on every frame, and knows the scenery.
+static void load_static_body(cz_world *world, cz_static_body *loaded, cz_load *loads, int count) {
+    const int id = loaded->promoted.fragment;
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (!cz_world_is_immovable(world, loads[i].partner))
+            loads[kept++] = loads[i];
+    cz_load_watch *watch = &world->fragments.data[id].watch;
+    const cz_load_summary now = summarise(world, id, loads, kept);
+    if ((kept > 0 || world->drapery || loaded->coming.count > 0) && lasts(watch, &now) &&
+        bound_change(world, id, &now) > LEAST_CHANGE) {
+        cz_static_body_bear(loaded, world, loads, kept);
+        watch->solved = now;
+    }
+    watch->last_gross = now.gross;
 }
 
 static bool promote(cz_world *world, int id, cz_task *task) {
@@ -170,11 +203,20 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
             cz_push(&loads, (cz_load){*pair, first ? 1 : -1,
                                       cz_world_owner(world, first ? pair->b : pair->a)});
         }
-        if ((loads.count > 0 || (watched[id] && (world->drapery || spin_load(world, id) > 0))) &&
-            look_at(world, id, loads.data, loads.count))
-            cz_push(&overloaded, id);
+        cz_static_body *loaded = cz_world_static_body(world, id);
+        if (loaded)
+            load_static_body(world, loaded, loads.data, loads.count);
+        else if (loads.count > 0 || (watched[id] && (world->drapery || spin_load(world, id) > 0))) {
+            if (look_at(world, id, loads.data, loads.count))
+                cz_push(&overloaded, id);
+        } else if (!world->fragments.data[id].hold.fast ||
+                   world->fragments.data[id].watch.solved.gross > 0)
+            world->fragments.data[id].strain.borne = 0;
     }
     cz_world_watch_structures(world, &bearings);
+    for (int id = 0; id < world->fragments.count; id++)
+        if (watched[id] && cz_world_static_body(world, id))
+            cz_static_body_bend(cz_world_static_body(world, id), world, &bearings);
     bool ok = true;
     for (int i = 0; ok && i < overloaded.count; i++)
         ok = promote(world, overloaded.data[i], task);

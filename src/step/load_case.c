@@ -8,7 +8,7 @@
 #include "fem/peaks.h"
 #include "material/tuning.h"
 #include "step/cloth.h"
-#include "world/promoted.h"
+#include "world/strain.h"
 
 // Nodes are looked for this many tet edges from a partner.
 static const double REACH = 0.5;
@@ -21,7 +21,7 @@ static const double VISIBLE_FLOW = 0.01;
 static const double TRIAL_BOUND = 3, SURELY = 1.3;
 
 typedef struct load_case {
-    cz_world *world;
+    const cz_world *world;
     cz_promoted promoted;
     cz_boundary boundary;
     cz_statics statics;
@@ -92,7 +92,7 @@ static double node_weight(const load_case *job, int node, cz_vec3 point, double 
 
 static void spread_force(load_case *job, const support_array *nodes, cz_vec3 point, double radius,
                          cz_vec3 force, bool supports) {
-    const cz_fem_body *body = &job->promoted.solid->body;
+    const cz_fem_body *body = &job->boundary.solid->body;
     double total = 0;
     for (int i = 0; i < nodes->count; i++)
         total += node_weight(job, nodes->data[i].node, point, radius);
@@ -129,15 +129,18 @@ static cz_vec3 support_force(const cz_bearing *pair, int contact) {
                      : pair->forces[contact];
 }
 
-static void add_load(load_case *job, const cz_load *load, const cz_obstacle *partner) {
+static void add_load(load_case *job, const cz_load *load, bool supports) {
     const cz_bearing *pair = &load->pair;
-    support_array nodes = find_touching(&job->boundary, partner, CZ_TOUCHING * job->boundary.edge);
+    cz_neighbours partner = {0};
+    cz_neighbours_add(&partner, job->world, load->partner);
+    support_array nodes =
+        find_touching(&job->boundary, partner.obstacles.data, CZ_TOUCHING * job->boundary.edge);
+    cz_neighbours_free(&partner);
     // A knife's edge or a ball can touch between nodes.
     for (int k = 0; k < pair->count; k++)
         if (cz_length_squared(pair->forces[k]) > 0)
             cz_push(&nodes, (cz_support){nearest_node(&job->boundary, pair->contacts[k].point),
                                          cz_scale(pair->contacts[k].normal, load->sign), 0});
-    const bool supports = cz_load_supports(job->world, load);
     for (int k = 0; k < pair->count; k++)
         if (cz_length_squared(pair->forces[k]) > 0)
             spread_force(job, &nodes, pair->contacts[k].point, spread_radius(job, pair, k),
@@ -158,6 +161,18 @@ static void add_cloth(load_case *job) {
                      presses.data[i].force, false);
     cz_array_free(&nodes);
     cz_array_free(&presses);
+}
+
+void cz_spread_loads(const cz_world *world, int id, const cz_boundary *boundary,
+                     const cz_load *loads, int count, cz_vec3 *forces) {
+    load_case job = {.world = world,
+                     .promoted.fragment = id,
+                     .origin = cz_world_motion(world, id).position,
+                     .boundary = *boundary,
+                     .forces = forces};
+    for (int i = 0; i < count; i++)
+        add_load(&job, &loads[i], false);
+    add_cloth(&job);
 }
 
 // The rigid solver finds no contacts between bodies that it cannot move.
@@ -237,11 +252,8 @@ double cz_world_solve_load_case(cz_world *world, int id, const cz_load *loads, i
     job.forces = cz_new(cz_vec3, solid->body.nodes.count);
     job.statics =
         (cz_statics){.solid = solid, .gravity = world->scene->gravity, .forces = job.forces};
-    cz_neighbours partners = {0};
-    for (int i = 0; i < count; i++) {
-        const int index = cz_neighbours_add(&partners, world, loads[i].partner);
-        add_load(&job, &loads[i], &partners.obstacles.data[index]);
-    }
+    for (int i = 0; i < count; i++)
+        add_load(&job, &loads[i], cz_load_supports(world, &loads[i]));
     add_cloth(&job);
     if (world->fragments.data[id].hold.fast)
         add_scenery(&job);
@@ -250,7 +262,8 @@ double cz_world_solve_load_case(cz_world *world, int id, const cz_load *loads, i
     const double nearness = solve(&job, cz_min(1, TRIAL_BOUND / bound), limit);
     if (nearness < limit)
         cz_world_record_stress(world, &job.promoted);
-    cz_neighbours_free(&partners);
+    if (nearness < 1)
+        cz_strain_approach(world, &job.promoted, job.promoted.pose, nearness, 1);
     cz_statics_free(&job.statics);
     free(job.forces);
     cz_boundary_free(&job.boundary);

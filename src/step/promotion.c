@@ -9,6 +9,7 @@
 #include "material/tuning.h"
 #include "scene/direction.h"
 #include "world/constraints.h"
+#include "world/strain.h"
 
 // Bending and small contacts raise the stress above a bar's, by up to this factor.
 static const double CONCENTRATION = 1 / 0.35;
@@ -145,10 +146,15 @@ static double stress_share(const cz_world *world, int id, double speed, double e
 // The blow's speed as a share of that which would promote the fragment.
 static double promotion_share(const cz_world *world, int id, double speed, double energy) {
     const cz_fragment *fragment = &world->fragments.data[id];
-    const double least_energy = cz_max(cz_world_least_energy(world, id),
+    // What is too slow to bounce is one of the lasting loads.
+    const double reserve =
+        speed > CZ_LEAST_BOUNCE_SPEED * CZ_CONTACT_STEP * cz_length(world->scene->gravity)
+            ? cz_strain_reserve(fragment)
+            : 1;
+    const double least_energy = cz_max(cz_world_least_energy(world, id) * cz_square(reserve),
                                        is_cooling_down(world, id) ? fragment->cooldown.energy : 0);
     const double share =
-        cz_min(stress_share(world, id, speed, energy), sqrt(energy / least_energy));
+        cz_min(stress_share(world, id, speed, energy) / reserve, sqrt(energy / least_energy));
     const cz_scene_body *settings = cz_world_body_of(world, id)->settings;
     const bool directed = (settings->pieces != CZ_UNSET || settings->cracks) &&
                           !is_cooling_down(world, id) &&

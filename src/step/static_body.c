@@ -20,6 +20,10 @@ enum { MOST_NARROWINGS = 10, MOST_RETREATS = 6 };
 // Loads that cancel to within this share are meant to; the rest is the mesh's error in area.
 static const double BALANCED = 0.02;
 
+// A node must face a support by this cosine. One that lies just past a trestle's edge would
+// otherwise take that for a wall.
+static const double FACING = 0.3;
+
 static double size_of(const cz_static_body *loaded) {
     return loaded->transit * cz_material_wave_speed(loaded->promoted.solid->body.field.materials);
 }
@@ -69,6 +73,14 @@ static net_load sum_tractions(const cz_static_body *loaded, const double *time, 
     return sum;
 }
 
+static cz_vec3 outward_normal(const cz_fem_body *body, int node) {
+    const cz_int_array *star = cz_fem_star(body, body->nodes.data[node].site);
+    cz_vec3 sum = {0, 0, 0};
+    for (int i = 0; i < star->count; i++)
+        sum = cz_add(sum, cz_fem_weighted_gradient(body, star->data[i]));
+    return cz_normalize(sum);
+}
+
 // A body that nothing holds can only lie on what its loads press it against.
 static void find_supports(cz_static_body *loaded, const cz_world *world) {
     const cz_fem_body *body = &loaded->promoted.solid->body;
@@ -83,6 +95,7 @@ static void find_supports(cz_static_body *loaded, const cz_world *world) {
             if (!cz_obstacle_distance(&loaded->scenery.obstacles.data[i],
                                       cz_fem_rest_position(body, node), edge, &found) ||
                 found.distance < -edge ||
+                cz_dot(outward_normal(body, node), found.normal) > -FACING ||
                 (!fragment->hold.fast && cz_dot(press, found.normal) >= 0))
                 continue;
             cz_push(&loaded->statics.supports,
@@ -103,12 +116,31 @@ static bool is_blocked(const cz_static_body *loaded) {
     return false;
 }
 
+// A load that is put on rises evenly, so that the time of its crack can be found as any other.
+static cz_vec3_array forces_at(const cz_static_body *loaded, double time) {
+    cz_vec3_array forces = {0};
+    if (loaded->coming.count == 0)
+        return forces;
+    const double share =
+        time <= loaded->time ? 0 : cz_min(1, (time - loaded->time) / (loaded->due - loaded->time));
+    cz_array_copy(&forces, &loaded->borne);
+    cz_resize(&forces, loaded->promoted.solid->body.nodes.count);
+    for (int node = 0; node < loaded->coming.count; node++)
+        forces.data[node] = cz_lerp(forces.data[node], loaded->coming.data[node], share);
+    return forces;
+}
+
 // Solves for the moment just before a time, since a load may start or stop at once, and stays
 // there unless the nearness passes `limit`.
 static double attempt(cz_static_body *loaded, double time, double limit) {
+    cz_vec3_array forces = forces_at(loaded, time);
+    loaded->statics.forces = forces.data;
     const double nearness = cz_statics_solve(&loaded->statics, nextafter(time, -INFINITY), limit);
+    loaded->statics.forces = NULL;
+    cz_array_free(nearness > limit ? &forces : &loaded->borne);
     if (nearness > limit)
         return nearness;
+    loaded->borne = forces;
     loaded->time = time;
     loaded->nearness = nearness;
     loaded->event = isinf(nearness)                 ? CZ_STUCK
@@ -125,7 +157,10 @@ cz_static_body cz_static_body_create(cz_world *world, int id) {
                              .jolt_time =
                                  nextafter(world->time, world->time > 0 ? INFINITY : -INFINITY),
                              .pieces = 1,
-                             .carried_time = world->time};
+                             .carried_time = world->time,
+                             .strain_time = world->time,
+                             .known_faces = fragment->memory.faces.count};
+    fragment->watch = (cz_load_watch){0};
     cz_solid *solid = loaded.promoted.solid;
     cz_statics_prepare(solid);
     loaded.carried = loaded.promoted.pose;
@@ -142,7 +177,10 @@ cz_static_body cz_static_body_create(cz_world *world, int id) {
             cz_fragment_is_rigid(&world->fragments.data[other]))
             cz_neighbours_add(&loaded.scenery, world, other);
     find_supports(&loaded, world);
-    fragment->hold.blocked |= is_blocked(&loaded);
+    if (!fragment->hold.blocked && is_blocked(&loaded)) {
+        fragment->hold.blocked = true;
+        cz_rigid_set_velocity(world->rigid, fragment->rigid_id, cz_v3(0, 0, 0), cz_v3(0, 0, 0));
+    }
     // Between opposed constraints the fragment has stayed where it was at time 0, and they have
     // not.
     if (cz_constraints_is_opposed(world, id)) {
@@ -156,6 +194,8 @@ cz_static_body cz_static_body_create(cz_world *world, int id) {
 void cz_static_body_free(cz_static_body *loaded) {
     cz_deflection_free(&loaded->deflection);
     cz_neighbours_free(&loaded->scenery);
+    cz_array_free(&loaded->borne);
+    cz_array_free(&loaded->coming);
     cz_statics_free(&loaded->statics);
     cz_promoted_free(&loaded->promoted);
 }
@@ -204,6 +244,7 @@ static void narrow_down(cz_static_body *loaded, double late, double late_nearnes
 }
 
 void cz_static_body_advance(cz_static_body *loaded, const cz_world *world, double time) {
+    loaded->due = time;
     time = next_change(loaded, world, time);
     const double limit = cz_min(loaded->threshold * (1 + PRECISION), DBL_MAX);
     for (int retreats = 0; loaded->event == CZ_NO_EVENT && loaded->time < time;) {
@@ -244,6 +285,19 @@ void cz_static_body_carry(cz_static_body *loaded, cz_world *world) {
         world->rigid, fragment->rigid_id,
         cz_add_scaled(motion.velocity, load.force, duration / fragment->rigid.mass),
         cz_add_scaled(motion.spin, cz_mat3_apply(inverse_inertia, load.torque), duration));
+}
+
+// The solid is ahead of the world, and regions that hold it take it along.
+cz_pose cz_static_body_pose(const cz_static_body *loaded, const cz_world *world) {
+    const cz_fragment *fragment = &world->fragments.data[loaded->promoted.fragment];
+    if (!fragment->hold.fast)
+        return loaded->carried;
+    const double lead = loaded->time - world->time;
+    cz_motion motion = cz_world_motion(world, loaded->promoted.fragment);
+    motion.position = cz_add_scaled(motion.position, motion.velocity, lead);
+    motion.rotation =
+        cz_quat_multiply(cz_quat_from_vector(cz_scale(motion.spin, lead)), motion.rotation);
+    return cz_motion_pose(&motion, fragment->rigid.centre);
 }
 
 static bool run_event(cz_static_body *loaded, cz_world *world, cz_task *task) {
@@ -307,8 +361,11 @@ bool cz_static_body_break(cz_static_body *loaded, cz_world *world, cz_task *task
     if (!run_event(loaded, world, task))
         return false;
     const int pieces = count_pieces(solid);
-    if (pieces > loaded->pieces && !release_pieces(loaded, world, task))
+    // A blow must find the cracks that have stopped.
+    const bool remembers = solid->cracks.area > area && solid->body.field.keeps_tets;
+    if ((pieces > loaded->pieces || remembers) && !release_pieces(loaded, world, task))
         return false;
+    loaded->known_faces = world->fragments.data[loaded->promoted.fragment].memory.faces.count;
     loaded->pieces = pieces;
     if (!world->fragments.data[loaded->promoted.fragment].alive)
         return true;

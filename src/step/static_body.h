@@ -28,6 +28,12 @@ typedef struct cz_static_body {
     int events, pieces;
     cz_pose carried; // where the rigid body was at `carried_time`, if nothing holds it
     double carried_time;
+    // The forces of other bodies by node, at `time` and at `due`; empty if there have been none.
+    cz_vec3_array borne, coming;
+    double due;
+    double strain_time,
+        shape_lag;   // when the fragment last followed it; how far its shape is behind
+    int known_faces; // of the fragment's remembered cracks, which the solid has
 } cz_static_body;
 
 // Promotes the fragment and finds its balance at the world's time.
@@ -43,6 +49,8 @@ bool cz_static_body_freeze(cz_static_body *loaded, cz_world *world, cz_task *tas
 // If nothing holds the fragment, gives it the impulse of its loads up to the world's time, and
 // takes the solid to where it now is.
 void cz_static_body_carry(cz_static_body *loaded, cz_world *world);
+// From the fragment's rest coordinates to where the solid would lie without strain.
+cz_pose cz_static_body_pose(const cz_static_body *loaded, const cz_world *world);
 // Whether a constraint is yet to start suddenly or to stop.
 bool cz_static_body_awaits_change(const cz_static_body *loaded, const cz_world *world);
 

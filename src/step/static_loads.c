@@ -3,8 +3,9 @@
 #include "assembly/structures.h"
 #include "fem/element.h"
 #include "step/archive.h"
-#include "step/static_body.h"
+#include "step/static_contact.h"
 #include "world/constraints.h"
+#include "world/strain.h"
 
 // Waves show if frames are at most this many of their transits apart.
 static const double SHOWN_TRANSITS = 10;
@@ -26,11 +27,17 @@ bool cz_world_shows_waves(const cz_world *world, int id) {
                          cz_material_wave_speed(&body->material);
 }
 
-static bool is_loaded(const cz_loading *all, int id) {
-    for (int i = 0; i < all->list.count; i++)
+static cz_static_body *find_loaded(const cz_loading *all, int id) {
+    for (int i = 0; all && i < all->list.count; i++)
         if (all->list.data[i].promoted.fragment == id)
-            return true;
-    return false;
+            return &all->list.data[i];
+    return NULL;
+}
+
+cz_static_body *cz_world_static_body(const cz_world *world, int id) {
+    cz_static_body *one = find_loaded(world->loading, id);
+    return one && one->event != CZ_STUCK && cz_fragment_is_rigid(&world->fragments.data[id]) ? one
+                                                                                             : NULL;
 }
 
 // What is brittle and held on frame 1 is also solved once for its weight.
@@ -47,7 +54,7 @@ static void adopt_new_fragments(cz_world *world) {
                              !cz_constraints_follows(world, id) &&
                              body->settings->solver == CZ_SOLVER_FEM &&
                              !cz_material_is_ductile(&body->material);
-        if (cz_fragment_is_rigid(fragment) && fragment->tets.count > 0 && !is_loaded(all, id) &&
+        if (cz_fragment_is_rigid(fragment) && fragment->tets.count > 0 && !find_loaded(all, id) &&
             !cz_world_is_gripped(world, id) && (weighed || cz_constraints_strains(world, id)))
             cz_push(&all->list, cz_static_body_create(world, id));
     }
@@ -77,19 +84,37 @@ static bool has_work_left(const cz_world *world, const cz_static_body *one, cz_t
 static bool catch_up(cz_world *world, cz_static_body *one, bool *goes_on, cz_task *task) {
     const double fps = world->scene->fps, next_frame = (floor(world->time * fps + 1e-9) + 1) / fps;
     *goes_on = is_in_place(world, one);
+    const int id = one->promoted.fragment;
+    if (*goes_on && one->known_faces != world->fragments.data[id].memory.faces.count) { // by a blow
+        cz_deflection_store(&one->deflection, world, &one->promoted);
+        cz_static_body_free(one);
+        *one = cz_static_body_create(world, id);
+    }
     if (*goes_on)
         cz_static_body_carry(one, world);
+    // One that takes over from a bent solid must be bent before anything meets it.
+    if (*goes_on && one->strain_time > 0 &&
+        world->fragments.data[id].strain.displacements.count == 0) {
+        if (!cz_deflection_begin(&one->deflection, world, &one->promoted, one->carried, task))
+            return false;
+        cz_static_body_bend(one, world, &(cz_bearing_array){0});
+    }
     while (*goes_on && one->time <= world->time) {
         if (one->event != CZ_STUCK)
             cz_world_record_stress(world, &one->promoted);
         if (!has_work_left(world, one, task)) {
             // What is bent stays so.
             *goes_on = false;
+            cz_strain_approach(world, &one->promoted, one->carried,
+                               one->event == CZ_STUCK ? 0 : one->nearness, 1);
             return !cz_deflection_shows(&one->deflection) ||
                    cz_static_body_freeze(one, world, task);
         }
         if (one->event == CZ_NO_EVENT) {
             cz_static_body_advance(one, world, next_frame);
+            if (!cz_deflection_begin(&one->deflection, world, &one->promoted,
+                                     cz_static_body_pose(one, world), task))
+                return false;
         } else {
             if (!cz_static_body_break(one, world, task))
                 return false;

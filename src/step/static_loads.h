@@ -11,6 +11,8 @@ bool cz_world_shows_waves(const cz_world *world, int id);
 
 // Breaks what is due, and lowers `time` to how far the world may go on before the next such event.
 bool cz_world_step_loading(cz_world *world, double *time, cz_task *task);
+// What keeps the fragment in balance, or NULL.
+struct cz_static_body *cz_world_static_body(const cz_world *world, int id);
 // At the time of a frame. Adds the elastic energy to its report.
 bool cz_world_show_loading(cz_world *world, cz_frame_report *frame, cz_task *task);
 void cz_world_free_loading(cz_world *world);

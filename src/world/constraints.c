@@ -208,6 +208,7 @@ void cz_constraints_add(cz_world *world, int id, int parent, cz_motion *motion) 
 static void set_free(cz_world *world, int id, const cz_motion *motion) {
     cz_rigid_remove(world->rigid, world->fragments.data[id].rigid_id);
     world->fragments.data[id].hold.fast = false;
+    world->fragments.data[id].strain.borne = 0;
     enter_solver(world, id, motion);
 }
 

@@ -8,6 +8,7 @@
 #include "scene/direction.h"
 #include "world/regions.h"
 #include "world/shells.h"
+#include "world/strain.h"
 
 #include <limits.h>
 
@@ -70,7 +71,8 @@ static void embrittle(cz_material_field *field, const cz_body_state *body) {
 }
 
 cz_promoted cz_world_promote(const cz_world *world, int id) {
-    return cz_world_promote_tuned(world, id, (cz_tuning){.fragility = 1, .mass_scale = 1});
+    return cz_world_promote_tuned(world, id,
+                                  (cz_tuning){.fragility = 1, .mass_scale = 1, .unstrained = true});
 }
 
 cz_promoted cz_world_promote_tuned(const cz_world *world, int id, cz_tuning tuning) {
@@ -114,6 +116,8 @@ cz_promoted cz_world_promote_tuned(const cz_world *world, int id, cz_tuning tuni
     free(setup.field.materials);
     cz_regions_constrain(world, &promoted);
     cz_world_trace_cracks(world, &promoted);
+    if (!tuning.unstrained && (!tuning.brittle || cz_body_is_brittle(body->settings)))
+        cz_strain_preload(world, &promoted);
     free(setup.field.tet_materials);
     free(setup.field.tet_strengths);
     free(setup.field.walls);

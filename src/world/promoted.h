@@ -15,7 +15,8 @@ typedef struct cz_promoted {
     bool displaced;      // visibly, so that its pieces start where they are and not in `pose`
 } cz_promoted;
 
-// Makes the solid of a rigid fragment, where it is and as it moves. The world does not change.
+// Makes the unstrained solid of a rigid fragment, where it is and as it moves. The world does not
+// change.
 cz_promoted cz_world_promote(const cz_world *world, int id);
 
 // What stands in for a soft or ductile material that is told to shatter: a ceramic of its density.
@@ -28,6 +29,7 @@ typedef struct cz_tuning {
     const double *strengths; // multiply them, by tet of the fragment; may be NULL
     double mass_scale;       // multiplies its inertia
     bool brittle;            // it is to shatter, whatever it is made of
+    bool unstrained;         // it starts without the strain of its lasting loads
 } cz_tuning;
 
 cz_promoted cz_world_promote_tuned(const cz_world *world, int id, cz_tuning tuning);

@@ -60,6 +60,8 @@ void cz_fragment_free(cz_fragment *fragment) {
     cz_tetmesh_free(&fragment->mesh);
     cz_array_free(&fragment->tets);
     cz_memory_free(&fragment->memory);
+    cz_array_free(&fragment->strain.displacements);
+    cz_surface_free(&fragment->strain.surface);
     if (fragment->shape)
         cz_shape_destroy(fragment->shape);
     fragment->shape = NULL;
@@ -151,6 +153,7 @@ bool cz_world_redraw(cz_world *world, int *id, const cz_surface *shown, cz_task 
     old->mesh = (cz_tetmesh){0};
     old->tets = (cz_int_array){0};
     old->memory = (cz_memory){0};
+    old->strain = (cz_strain){0};
     old->shape = NULL;
     world->redraws++;
     world->report->bodies.data[child->body].fragments--;

@@ -48,6 +48,14 @@ typedef struct cz_load_watch {
     double nearness, time;  // of that; it breaks at 1
 } cz_load_watch;
 
+// See strain.h. All zeros is none.
+typedef struct cz_strain {
+    cz_vec3_array displacements; // by corner of its tets, in rest coordinates
+    double nearness;             // to cracking, which it does at 1
+    double borne;                // the share of those two that its present loads keep up
+    cz_surface surface;          // its shape, if it is visibly bent; else empty
+} cz_strain;
+
 // A connected piece of a body. Its geometry is in the body's rest coordinates.
 typedef struct cz_fragment {
     int body;
@@ -70,6 +78,7 @@ typedef struct cz_fragment {
     double break_time;       // when it broke off, or lost more than a chip; NAN if it never has
     cz_cooldown cooldown;
     cz_load_watch watch;
+    cz_strain strain;
 } cz_fragment;
 
 typedef struct cz_body_state {

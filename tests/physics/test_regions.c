@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "craze/craze.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #define WEIGHTLESS "gravity = 0 0 0\nfloor = none\n"
@@ -121,6 +123,62 @@ TEST(a_beam_on_blocks_bends_visibly_and_its_halves_fall) {
     baked_shot_free(&shot);
 }
 
+// A springy plank on two trestles, and what `rest` adds to the scene.
+static baked_shot bake_plank(const char *rest, ...) CZ_PRINTF(1);
+static baked_shot bake_plank(const char *rest, ...) {
+    char text[600];
+    va_list values;
+    va_start(values, rest);
+    vsnprintf(text, sizeof text, rest, values);
+    va_end(values);
+    return bake_shot(
+        "[scene]\nframes = 9\n[body plank]\nshape = box\ndimensions = 1 0.02 0.1\n"
+        "position = 0 0.21 0\nmaterial = springy\ntets = 1200\nmin_piece = 0.04\n" NO_DEBRIS "%s"
+        "[material springy]\nbase = glass\nyoung = 7e9\n"
+        "[body a]\nshape = box\ndimensions = 0.03 0.2 0.25\nposition = -0.465 0.1 0\nsolver = "
+        "static\n"
+        "[body b]\nshape = box\ndimensions = 0.03 0.2 0.25\nposition = 0.465 0.1 0\nsolver = "
+        "static\n",
+        text);
+}
+
+// It goes down by its speed times 0.15 s, and 44 mm bring the plank to 0.85 of its strength.
+#define PRESS                                                                                      \
+    "[region press]\nbody = plank\nposition = 0 0.22 0\ndimensions = 0.04 0.002 0.2\nvelocity = "  \
+    "0 %g 0\naxes = y\nstop = 0.15\npin = yes\n"
+#define BLOCK                                                                                      \
+    "[body block]\nshape = box\ndimensions = 0.1 0.04 1.1\nsolver = rigid\nmaterial = "            \
+    "dense\nposition = %g 0.24 0\n[material dense]\nbase = steel\ndensity = %g\n"
+#define BALL                                                                                       \
+    "[body ball]\nshape = sphere\ndimensions = 0.06 0.06 0.06\nsolver = rigid\nmaterial = "        \
+    "steel\nposition = 0.12 1.6 0\nvelocity = 0 -3 0\n"
+
+static bool breaks(baked_shot shot) {
+    const bool broke = shot_pieces(&shot, 0, 0)->count > 1;
+    baked_shot_free(&shot);
+    return broke;
+}
+
+TEST(what_lies_on_a_plank_goes_down_as_it_bends) {
+    baked_shot shot = bake_plank(BLOCK PRESS, 0.0, 1e3, -0.24);
+    assert_near(shot_pieces(&shot, 1, 3)->data->motion.position.y, 0.24 - 0.24 * 2 / 24, 0.002);
+    assert_near(shot_pieces(&shot, 1, 0)->data->motion.position.y, 0.24 - 0.036, 0.001);
+    assert_false(breaks(shot));
+}
+
+TEST(a_bent_plank_breaks_under_a_weight_or_a_blow_that_a_straight_one_bears) {
+    assert_false(breaks(bake_plank(BLOCK PRESS, 0.2, 9.5e4, -1e-3)));
+    assert_true(breaks(bake_plank(BLOCK PRESS, 0.2, 9.5e4, -0.29)));
+    assert_false(breaks(bake_plank(BALL PRESS, -1e-3)));
+    assert_true(breaks(bake_plank(BALL PRESS, -0.29)));
+}
+
+TEST(a_loaded_shelf_breaks_under_a_blow_that_an_empty_one_bears) {
+    assert_false(breaks(bake_plank(BLOCK, 0.0, 2.7e4)));
+    assert_false(breaks(bake_plank(BLOCK BALL, 0.0, 100.0)));
+    assert_true(breaks(bake_plank(BLOCK BALL, 0.0, 2.7e4)));
+}
+
 TEST(steel_yields_at_its_limit_and_stays_stretched) {
     baked_shot shot = bake_shot("[scene]\nframes = 8\n" WEIGHTLESS BAR "material = steel\n" LEFT
                                 "pin = yes\n" RIGHT "velocity = 0.01 0 0\nstop = 0.2\n");
@@ -176,6 +234,9 @@ int main(void) {
         cmocka_unit_test(a_traction_accelerates_a_free_body_with_its_heavy_end),
         cmocka_unit_test(a_sudden_load_breaks_what_a_slow_one_does_not),
         cmocka_unit_test(a_beam_on_blocks_bends_visibly_and_its_halves_fall),
+        cmocka_unit_test(what_lies_on_a_plank_goes_down_as_it_bends),
+        cmocka_unit_test(a_bent_plank_breaks_under_a_weight_or_a_blow_that_a_straight_one_bears),
+        cmocka_unit_test(a_loaded_shelf_breaks_under_a_blow_that_an_empty_one_bears),
         cmocka_unit_test(steel_yields_at_its_limit_and_stays_stretched),
         cmocka_unit_test(a_frame_keeps_the_rim_of_its_pane),
         cmocka_unit_test(a_region_that_misses_its_body_is_refused),

@@ -181,13 +181,15 @@ TEST(a_ductile_body_that_dents_and_goes_back_to_rigid) {
 
 TEST(a_plank_that_bends_under_a_slow_load_and_snaps) {
     assert_true(
-        resume_throughout("[scene]\nfps = 6\n"
-                          "[body plank]\nshape = box\ndimensions = 1 0.03 0.1\nposition = 0 0.5 0\n"
-                          "material = wood\ntets = 600\n"
-                          "[region left]\nposition = -0.5 0.5 0\ndimensions = 0.1 1 1\npin = yes\n"
-                          "[region tip]\nposition = 0.5 0.5 0\ndimensions = 0.05 1 1\naxes = y\n"
-                          "velocity = 0 -0.2 0",
-                          2, 10) > 1);
+        resume_throughout(
+            "[scene]\nfps = 6\n"
+            "[body plank]\nshape = box\ndimensions = 1 0.03 0.1\nposition = 0 0.5 0\n"
+            "material = wood\ntets = 600\n"
+            "[region left]\nbody = plank\nposition = -0.5 0.5 0\ndimensions = 0.1 1 1\npin = yes\n"
+            "[region tip]\nbody = plank\nposition = 0.5 0.5 0\ndimensions = 0.05 1 1\naxes = y\n"
+            "velocity = 0 -0.2 0\n[body load]\nshape = box\ndimensions = 0.1 0.1 0.2\n"
+            "solver = rigid\nmaterial = steel\nposition = 0 0.565 0",
+            2, 10) > 1);
 }
 
 TEST(a_crust_that_cracks_and_then_stays) {
