@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "base/numbered.h"
 #include "base/stop.h"
+#include "export/follower.h"
 
 // Shares of the progress bar, from typical runs.
 static const double READING_ENDS = 0.02, MESHING_ENDS = 0.12;
@@ -100,7 +101,10 @@ static bool check_means(cz_bake *bake, cz_task *task) {
     bake->job->expected_seconds = cost.seconds;
     bake->export_share =
         cz_clamp(cost.export_seconds / cost.seconds, LEAST_EXPORT_SHARE, MOST_EXPORT_SHARE);
-    return cz_weigh_cost(cost, cz_find_means(bake->folder.partial), bake->folder.path, task);
+    const cz_means means = cz_find_means(bake->folder.partial);
+    if (!bake->mending && cz_has_room_to_spare(cost, means))
+        bake->request.follower = cz_follower_create(bake->folder.partial, &bake->request);
+    return cz_weigh_cost(cost, means, bake->folder.path, task);
 }
 
 // Brings partial/ to where the simulation starts.
@@ -128,34 +132,44 @@ static bool simulate(cz_bake *bake, cz_task *task) {
     cz_begin_stage(task, "simulating", bake->start == CZ_START_AFRESH ? MESHING_ENDS : READING_ENDS,
                    1 - bake->export_share);
     const int since = bake->shot.outcome.frames.count;
+    cz_cache_writer_overlap(bake->shot.cache);
     cz_checkpoint_clock clock = {.started = cz_seconds()};
     while (bake->shot.outcome.frames.count < bake->shot.scene.frames) {
         if (!cz_shot_step(&bake->shot, since, task))
             return false;
+        cz_follower_wake(bake->request.follower);
         if (bake->shot.outcome.frames.count < bake->shot.scene.frames)
             cz_checkpoint_if_due(bake, &clock, task);
     }
-    if (!cz_save_checkpoint(bake, &clock, task))
+    if (!cz_cache_writer_flush(bake->shot.cache, task) || !cz_save_checkpoint(bake, &clock, task))
         return false;
     cz_shot_warn_of_outcome(&bake->shot, task);
     return true;
 }
 
-static bool export_to(cz_bake *bake, const char *source, const char *folder, cz_task *task) {
+static bool export_to(cz_bake *bake, cz_playback *playback, const char *folder, cz_task *task) {
     const double started = cz_seconds();
     cz_begin_stage(task, "exporting", 1 - bake->export_share, 1);
-    cz_playback *playback = cz_playback_open(source, task);
-    if (!playback)
-        return false;
     // Of a bake that was done, the files stay as they were last exported, unless others are asked
     // for.
     const bool revisited = bake->start == CZ_START_DONE || bake->mending;
     const bool done = ((revisited && cz_request_is_unchanged(bake)) ||
                        cz_export(playback, folder, &bake->request, task)) &&
                       (!revisited || cz_export_mend(playback, folder, &bake->request, task));
-    cz_playback_close(playback);
     bake->export_seconds = cz_seconds() - started;
     return done;
+}
+
+static bool export_in_place(cz_bake *bake, const char *folder, cz_task *task) {
+    cz_playback *playback = cz_playback_open(folder, task);
+    const bool done = playback && export_to(bake, playback, folder, task);
+    cz_playback_close(playback);
+    return done;
+}
+
+static void dismiss_follower(cz_bake *bake) {
+    cz_follower_destroy(bake->request.follower);
+    bake->request.follower = NULL;
 }
 
 static bool write_dust(const cz_bake *bake, const cz_playback *playback, cz_task *task) {
@@ -163,20 +177,19 @@ static bool write_dust(const cz_bake *bake, const cz_playback *playback, cz_task
     return cz_bake_folder_write(&bake->folder, CZ_DUST_FILE, &file, task);
 }
 
-static bool write_effects(const cz_bake *bake, cz_task *task) {
-    cz_playback *playback = cz_playback_open(bake->folder.partial, task);
+static bool write_effects(const cz_bake *bake, cz_playback *playback, cz_task *task) {
     cz_bytes file = {0};
-    const bool written = playback && write_dust(bake, playback, task) &&
+    const bool written = write_dust(bake, playback, task) &&
                          cz_events_file(playback, bake->options.z_up, &file, task) &&
                          cz_bake_folder_write(&bake->folder, CZ_EVENTS_FILE, &file, task);
     cz_bytes_free(&file);
-    cz_playback_close(playback);
     return written;
 }
 
 // Leaves what was simulated in partial/ as a bake of its own, and adds that to the task's error.
 static bool keep_frames_so_far(cz_bake *bake, cz_task *task) {
     const cz_error cause = task->error;
+    dismiss_follower(bake);
     if (!bake->shot.outcome.frames.count)
         return false;
     cz_task rescue = {0};
@@ -184,7 +197,7 @@ static bool keep_frames_so_far(cz_bake *bake, cz_task *task) {
         cz_warn(&rescue, "%s", task->warnings.data[i]);
     cz_warn(&rescue, "%s", cause.message);
     if (cause.status == CZ_DIVERGED)
-        export_to(bake, bake->folder.partial, bake->folder.partial, &rescue);
+        export_in_place(bake, bake->folder.partial, &rescue);
     cz_write_report(bake, &rescue);
     cz_task_free(&rescue);
     return cz_fail(task, cause.status,
@@ -199,7 +212,18 @@ static bool revisit_finished(cz_bake *bake, cz_task *task) {
     if (!cz_has_checkpoint(folder->partial) && !cz_bake_folder_clear(folder, task))
         return false;
     cz_bake_folder_forget_begun(folder);
-    return export_to(bake, folder->path, folder->path, task);
+    return export_in_place(bake, folder->path, task);
+}
+
+// Ctrl-C must not part the new frames from their cache.
+static bool hand_over(cz_bake *bake, cz_playback *playback, cz_task *task) {
+    const cz_bake_folder *folder = &bake->folder;
+    const cz_stop_hold hold = cz_hold_stops();
+    const bool done = export_to(bake, playback, folder->path, task)
+                          ? cz_write_report(bake, task) && cz_bake_folder_publish(folder, task)
+                          : keep_frames_so_far(bake, task);
+    cz_release_stops(&hold);
+    return done;
 }
 
 static bool run_stages(cz_bake *bake, cz_task *task) {
@@ -217,18 +241,16 @@ static bool run_stages(cz_bake *bake, cz_task *task) {
     }
     const bool simulated = simulate(bake, task);
     cz_shot_free_solvers(&bake->shot);
-    if (!simulated || !write_effects(bake, task))
-        return keep_frames_so_far(bake, task);
-    // Ctrl-C must not part the new frames from their cache.
-    const cz_stop_hold hold = cz_hold_stops();
-    const bool done = export_to(bake, folder->partial, folder->path, task)
-                          ? cz_write_report(bake, task) && cz_bake_folder_publish(folder, task)
+    cz_playback *playback = simulated ? cz_playback_open(folder->partial, task) : NULL;
+    const bool done = playback && write_effects(bake, playback, task)
+                          ? hand_over(bake, playback, task)
                           : keep_frames_so_far(bake, task);
-    cz_release_stops(&hold);
+    cz_playback_close(playback);
     return done;
 }
 
 static void free_bake(cz_bake *bake) {
+    dismiss_follower(bake);
     cz_bake_folder_close(&bake->folder);
     cz_shot_free(&bake->shot);
     cz_identity_free(&bake->identity);

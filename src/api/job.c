@@ -183,6 +183,9 @@ cz_status cz_run_in_session(cz_session *session, cz_work *work, void *context,
     cz_task *outer_task = cz_swap_pulsed_task(task);
     run.pace.started = run.pace.moved_at = cz_seconds();
     const bool finished = session->heap && cz_guard(run_guarded, &run);
+    cz_swap_pulsed_task(NULL);
+    if (!finished)
+        cz_finish_errands();
     cz_swap_pulsed_task(outer_task);
     cz_swap_scope(outer);
     if (finished) {

@@ -58,6 +58,10 @@ cz_means cz_find_means(const char *folder) {
     return means;
 }
 
+bool cz_has_room_to_spare(cz_cost cost, cz_means means) {
+    return GREATEST_ERROR * cost.memory < means.memory && GREATEST_ERROR * cost.disk < means.disk;
+}
+
 typedef struct amount {
     char text[32];
 } amount;

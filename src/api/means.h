@@ -10,6 +10,8 @@ typedef struct cz_means {
 } cz_means;
 
 cz_means cz_find_means(const char *folder);
+// Whether it fits even if the estimate is as wrong as it ever is.
+bool cz_has_room_to_spare(cz_cost cost, cz_means means);
 // Gives notice of a bake that is long or large, or may not fit. Refuses one that plainly will not.
 bool cz_weigh_cost(cz_cost cost, cz_means means, const char *folder, cz_task *task);
 

@@ -111,9 +111,10 @@ bool cz_save_checkpoint(cz_bake *bake, cz_checkpoint_clock *clock, cz_task *task
 }
 
 void cz_checkpoint_if_due(cz_bake *bake, cz_checkpoint_clock *clock, cz_task *task) {
-    const double start = cz_seconds();
-    if (start < clock->due)
+    // A frame that was not stored fails the next.
+    if (cz_seconds() < clock->due || !cz_cache_writer_flush(bake->shot.cache, &(cz_task){0}))
         return;
+    const double start = cz_seconds();
     cz_task attempt = {0};
     const bool saved = save_checkpoint(bake, clock, task, &attempt);
     if (!saved && !clock->failed)

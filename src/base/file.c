@@ -77,14 +77,18 @@ static void discard_draft(void *resource) {
     unlink(draft->temporary);
 }
 
-// A file that has no name until it is whole leaves nothing behind, even after SIGKILL. Network file
-// systems have no such files.
+// Network file systems have no such files.
+static int open_nameless(const char *folder) {
+    return access(OPEN_FILES, X_OK) == 0 ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)
+                                         : -1;
+}
+
+// A file that has no name until it is whole leaves nothing behind, even after SIGKILL.
 cz_file_draft cz_file_draft_begin(const char *path) {
     cz_file_draft draft = {.path = path, .temporary = temporary_for(path), .file = -1};
     char *folder = cz_path_folder(path);
     draft.hold = cz_hold_stops();
-    if (access(OPEN_FILES, X_OK) == 0)
-        draft.file = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    draft.file = open_nameless(folder);
     draft.nameless = draft.file >= 0;
     unlink(draft.temporary); // an older one may be a second name of some file
     if (!draft.nameless)
@@ -106,17 +110,17 @@ void cz_file_draft_put(cz_file_draft *draft, const void *data, size_t size) {
 }
 
 // Returns 0 or an errno value.
-static int name_temporary(const cz_file_draft *draft) {
+static int give_name(int file, const char *path) {
     char self[sizeof OPEN_FILES + 16];
-    snprintf(self, sizeof self, "%s/%d", OPEN_FILES, draft->file);
-    return linkat(AT_FDCWD, self, AT_FDCWD, draft->temporary, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+    snprintf(self, sizeof self, "%s/%d", OPEN_FILES, file);
+    return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
 }
 
 bool cz_file_draft_finish(cz_file_draft *draft, cz_task *task) {
     cz_drop_claim(draft->claim);
     int fault = draft->fault;
     if (!fault && draft->nameless)
-        fault = name_temporary(draft);
+        fault = give_name(draft->file, draft->temporary);
     if (draft->file >= 0 && close(draft->file) != 0 && !fault)
         fault = errno;
     if (!fault && rename(draft->temporary, draft->path) != 0)
@@ -133,6 +137,26 @@ bool cz_write_file(const char *path, const cz_bytes *contents, cz_task *task) {
     cz_file_draft draft = cz_file_draft_begin(path);
     cz_file_draft_put(&draft, contents->data, contents->size);
     return cz_file_draft_finish(&draft, task);
+}
+
+cz_nameless_file cz_write_nameless(const char *folder, const cz_bytes *contents) {
+    cz_file_draft draft = {.file = open_nameless(folder)};
+    if (draft.file < 0)
+        return (cz_nameless_file){0};
+    cz_nameless_file file = {true, draft.file, cz_claim_file(draft.file)};
+    cz_file_draft_put(&draft, contents->data, contents->size);
+    if (draft.fault)
+        cz_nameless_close(&file, NULL);
+    return file;
+}
+
+bool cz_nameless_close(cz_nameless_file *file, const char *path) {
+    if (!file->open)
+        return false;
+    const bool named = path && give_name(file->file, path) == 0;
+    cz_drop_claim(file->claim);
+    file->open = false;
+    return close(file->file) == 0 && named;
 }
 
 void cz_sync_file(const char *path) {

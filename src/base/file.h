@@ -26,6 +26,18 @@ cz_file_draft cz_file_draft_begin(const char *path); // it borrows the path
 void cz_file_draft_put(cz_file_draft *draft, const void *data, size_t size);
 bool cz_file_draft_finish(cz_file_draft *draft, cz_task *task); // and tells of any fault so far
 
+// A file that is gone when the program ends, however it does. All zeros is none.
+typedef struct cz_nameless_file {
+    bool open;
+    int file;
+    cz_claim *claim;
+} cz_nameless_file;
+
+// On the disk of `folder`. Returns none if it fails, as on a network file system.
+cz_nameless_file cz_write_nameless(const char *folder, const cz_bytes *contents);
+// Keeps it as the new file `path` on that disk, or not for NULL. Returns whether it was kept.
+bool cz_nameless_close(cz_nameless_file *file, const char *path);
+
 // Waits until the file is on the disk, where the system can tell.
 void cz_sync_file(const char *path);
 // Gives a file a second name, in place of what had it; or a copy, where there are no hard links.

@@ -103,9 +103,12 @@ static bool read_index(cz_cache *cache, uint64_t *last_lineage, cz_task *task) {
     if (!load(cache, CZ_INDEX_FILE, CZ_INDEX_KIND, &file, task))
         return false;
     cz_reader head = cz_container_chunk(&file, CZ_HEAD_TAG);
-    cz_push(&cache->lineages, cz_unpack_digest(&head));
+    const uint64_t first_lineage = cz_unpack_digest(&head);
+    if (cache->lineages.count == 0)
+        cz_push(&cache->lineages, first_lineage);
     *last_lineage = cz_unpack_digest(&head);
     const int frames = cache->contents.frames = cz_get_int(&head);
+    cz_array_free(&cache->birth_frames);
     cz_get_array(&head, &cache->birth_frames);
     cz_container_free(&file);
 
@@ -179,12 +182,13 @@ static bool read_births(cz_cache *cache, int number, cz_task *task) {
            refuse_frame(cache, number, DAMAGED, task);
 }
 
-static bool read_contents(cz_cache *cache, cz_task *task) {
+bool cz_cache_catch_up(cz_cache *cache, cz_task *task) {
     uint64_t last_lineage = 0;
-    if (!read_index(cache, &last_lineage, task) || !read_shot(cache, task))
+    const bool opening = cache->lineages.count == 0;
+    if (!read_index(cache, &last_lineage, task) || (opening && !read_shot(cache, task)))
         return false;
     int number = 1;
-    for (int i = 0; i < cache->birth_frames.count; i++) {
+    for (int i = cache->lineages.count - 1; i < cache->birth_frames.count; i++) {
         number = cache->birth_frames.data[i];
         if (!read_births(cache, number, task))
             return false;
@@ -206,7 +210,7 @@ static cz_cache *open_cache(const char *folder, cz_live_cache *live, cz_task *ta
     cz_cache *cache = cz_new(cz_cache, 1);
     cache->live = live;
     cache->folder = cz_copy_text(folder);
-    if (read_contents(cache, task))
+    if (cz_cache_catch_up(cache, task))
         return cache;
     cz_cache_close(cache);
     return NULL;

@@ -17,6 +17,8 @@ cz_cache *cz_cache_open(const char *folder, cz_task *task);
 cz_cache *cz_cache_open_live(cz_live_cache *live, cz_task *task);
 // Takes in its next frame, and forgets the surfaces of the fragments that have ended before that.
 bool cz_cache_follow(cz_cache *cache, cz_task *task);
+// Takes in the frames that were stored in its folder since it was opened.
+bool cz_cache_catch_up(cz_cache *cache, cz_task *task);
 void cz_cache_close(cz_cache *cache);
 const cz_bake_contents *cz_cache_contents(const cz_cache *cache);
 // The first frame whose file knows of the fragment.

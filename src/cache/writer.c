@@ -5,6 +5,7 @@
 #include "base/container.h"
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "cache/cracks.h"
 #include "cache/format.h"
 
@@ -23,6 +24,20 @@ typedef struct body_peaks {
     float *ratios[CZ_GAUGE_COUNT]; // NULL if none was added in this frame
 } body_peaks;
 
+// The chunks of a frame's file.
+typedef struct frame_chunks {
+    cz_bytes births, bends, merges, cracks, particles, paths;
+    cz_bytes resting, moving, interims, gauges[CZ_GAUGE_COUNT]; // once the frame has ended
+} frame_chunks;
+
+// Stores the frame that has ended. Until it is done, the writer's lists of frames are its own, and
+// so is all of the head but `frame`.
+typedef struct storing {
+    cz_errand errand;
+    frame_chunks chunks;
+    cz_task task;
+} storing;
+
 struct cz_cache_writer {
     char *folder;
     cz_live_cache *live; // in place of a folder
@@ -31,13 +46,13 @@ struct cz_cache_writer {
     cz_frame_head head; // of the last frame stored
     cz_int_array birth_frames;
     CZ_ARRAY(uint64_t) fingerprints; // by frame
-    cz_bytes births;                 // packed fragments of this frame
-    cz_bytes bends, merges, cracks;  // of this frame
-    cz_bytes particles, paths;       // of this frame
-    cz_interims interims;            // of this frame
-    cz_int_array skipped;            // ids of the caller's, in rising order
-    CZ_ARRAY(track) tracks;          // by fragment
-    CZ_ARRAY(body_peaks) peaks;      // by body
+    frame_chunks chunks;             // of this frame
+    storing storing;
+    bool overlaps;
+    cz_interims interims;       // of this frame
+    cz_int_array skipped;       // ids of the caller's, in rising order
+    CZ_ARRAY(track) tracks;     // by fragment
+    CZ_ARRAY(body_peaks) peaks; // by body
 };
 
 static bool store(const cz_cache_writer *writer, cz_bytes *file, const char *name, cz_task *task) {
@@ -115,9 +130,18 @@ cz_cache_writer *cz_cache_writer_create_live(cz_live_cache *live, const cz_shot_
     return create((cz_cache_writer){.live = live}, shot, bodies, body_count, task);
 }
 
+static void free_chunks(frame_chunks *chunks) {
+    cz_bytes *all[] = {&chunks->births,  &chunks->bends,     &chunks->merges,
+                       &chunks->cracks,  &chunks->particles, &chunks->paths,
+                       &chunks->resting, &chunks->moving,    &chunks->interims};
+    for (int i = 0; i < CZ_COUNT_OF(all); i++)
+        cz_bytes_free(all[i]);
+}
+
 void cz_cache_writer_destroy(cz_cache_writer *writer) {
     if (!writer)
         return;
+    cz_errand_finish(&writer->storing.errand);
     for (int i = 0; i < writer->tracks.count; i++)
         cz_array_free(&writer->tracks.data[i].samples);
     for (int i = 0; i < writer->peaks.count; i++)
@@ -128,12 +152,7 @@ void cz_cache_writer_destroy(cz_cache_writer *writer) {
     cz_array_free(&writer->birth_frames);
     cz_array_free(&writer->skipped);
     cz_array_free(&writer->fingerprints);
-    cz_bytes_free(&writer->births);
-    cz_bytes_free(&writer->bends);
-    cz_bytes_free(&writer->merges);
-    cz_bytes_free(&writer->cracks);
-    cz_bytes_free(&writer->particles);
-    cz_bytes_free(&writer->paths);
+    free_chunks(&writer->chunks);
     cz_interims_free(&writer->interims);
     free(writer->folder);
     free(writer);
@@ -141,7 +160,7 @@ void cz_cache_writer_destroy(cz_cache_writer *writer) {
 
 // All that belongs to one frame is empty.
 void cz_archive_cache_writer(cz_archive *archive, cz_cache_writer **writer) {
-    CZ_ARCHIVES_ALL_OF(cz_cache_writer, 328);
+    CZ_ARCHIVES_ALL_OF(cz_cache_writer, 1928);
     if (!cz_archive_room(archive, writer, 1))
         return;
     cz_cache_writer *one = *writer;
@@ -251,7 +270,7 @@ bool cz_cache_add_fragment(cz_cache_writer *writer, const cz_fragment_record *gi
         parent->death_time = cz_min(parent->death_time, fragment->birth_time);
     }
     cz_push(&writer->tracks, (track){.death_time = INFINITY});
-    cz_pack_fragment(&writer->births, fragment);
+    cz_pack_fragment(&writer->chunks.births, fragment);
     return true;
 }
 
@@ -294,8 +313,8 @@ void cz_cache_add_motion(cz_cache_writer *writer, int fragment, double time,
 void cz_cache_add_bend(cz_cache_writer *writer, int fragment, const cz_bend *bend) {
     fragment = stored_id(writer, fragment);
     writer->tracks.data[fragment].diverged |= !bend_fits(bend);
-    cz_put_int(&writer->bends, fragment);
-    cz_pack_bend(&writer->bends, bend);
+    cz_put_int(&writer->chunks.bends, fragment);
+    cz_pack_bend(&writer->chunks.bends, bend);
     const cz_sample_array *samples = &writer->tracks.data[fragment].samples;
     if (samples->count > 0)
         cz_interims_choose(&writer->interims, fragment, (writer->head.frame - 1) / writer->fps,
@@ -313,24 +332,25 @@ void cz_cache_add_interim(cz_cache_writer *writer, int fragment, const cz_postur
 void cz_cache_merge_fragment(cz_cache_writer *writer, int fragment, double time) {
     fragment = stored_id(writer, fragment);
     writer->tracks.data[fragment].death_time = time;
-    cz_put_int(&writer->merges, fragment);
-    cz_put_double(&writer->merges, time);
+    cz_put_int(&writer->chunks.merges, fragment);
+    cz_put_double(&writer->chunks.merges, time);
 }
 
 void cz_cache_add_cracks(cz_cache_writer *writer, cz_crack_record cracks) {
     cracks.fragment = stored_id(writer, cracks.fragment);
-    cz_pack_cracks(&writer->cracks, &cracks);
+    cz_pack_cracks(&writer->chunks.cracks, &cracks);
 }
 
 void cz_cache_add_particle(cz_cache_writer *writer, const cz_particle_record *particle,
                            const cz_fragment_record *chip) {
     cz_fragment_record stored = chip ? *chip : (cz_fragment_record){0};
     stored.parent = stored_id(writer, stored.parent);
-    cz_pack_particle(&writer->particles, particle, chip ? &stored : NULL);
+    cz_pack_particle(&writer->chunks.particles, particle, chip ? &stored : NULL);
 }
 
 void cz_cache_add_path(cz_cache_writer *writer, const cz_particle_path *path) {
-    cz_pack_path(&writer->paths, path, (writer->head.frame - 1) / writer->fps, 1 / writer->fps);
+    cz_pack_path(&writer->chunks.paths, path, (writer->head.frame - 1) / writer->fps,
+                 1 / writer->fps);
 }
 
 void cz_cache_add_peaks(cz_cache_writer *writer, cz_gauge gauge, int body, const int *tets,
@@ -360,19 +380,39 @@ static bool check_tracks(const cz_cache_writer *writer, int frame, cz_task *task
     return true;
 }
 
-static void pack_tracks(const cz_cache_writer *writer, cz_bytes *resting, cz_bytes *moving) {
-    for (int id = 0; id < writer->tracks.count; id++) {
+typedef struct packed_tracks {
+    cz_bytes resting, moving;
+} packed_tracks;
+
+static cz_items pack_some_tracks(void *context, int begin, int end) {
+    const cz_cache_writer *writer = context;
+    packed_tracks packed = {0};
+    for (int id = begin; id < end; id++) {
         const cz_sample_array *samples = &writer->tracks.data[id].samples;
         if (samples->count == 0)
             continue;
         if (rests_throughout(samples)) {
-            cz_put_int(resting, id);
-            cz_pack_resting(resting, &samples->data[0].motion);
+            cz_put_int(&packed.resting, id);
+            cz_pack_resting(&packed.resting, &samples->data[0].motion);
         } else {
-            cz_put_int(moving, id);
-            cz_pack_track(moving, samples);
+            cz_put_int(&packed.moving, id);
+            cz_pack_track(&packed.moving, samples);
         }
     }
+    return (cz_items){cz_duplicate(&packed, 1, sizeof packed), 1};
+}
+
+static void pack_tracks(cz_cache_writer *writer, frame_chunks *chunks) {
+    enum { TRACKS_A_BLOCK = 256 };
+    CZ_ARRAY(packed_tracks) parts = {0};
+    cz_parallel_fill(&parts, writer->tracks.count, TRACKS_A_BLOCK, pack_some_tracks, writer);
+    for (packed_tracks *part = parts.data; part < parts.data + parts.count; part++) {
+        cz_put(&chunks->resting, part->resting.data, part->resting.size);
+        cz_put(&chunks->moving, part->moving.data, part->moving.size);
+        cz_bytes_free(&part->resting);
+        cz_bytes_free(&part->moving);
+    }
+    cz_array_free(&parts);
 }
 
 // Each frame starts with the last sample of the one before, so that it can be read alone.
@@ -389,72 +429,95 @@ static void carry_tracks(cz_cache_writer *writer, double time) {
     }
 }
 
-static void take_peaks(cz_cache_writer *writer, cz_gauge gauge, cz_bytes *file) {
-    cz_bytes chunk = {0};
+static void take_peaks(cz_cache_writer *writer, cz_gauge gauge, cz_bytes *chunk) {
     for (int body = 0; body < writer->peaks.count; body++) {
         body_peaks *peaks = &writer->peaks.data[body];
         if (!peaks->ratios[gauge])
             continue;
-        cz_put_int(&chunk, body);
-        cz_pack_ratios(&chunk, peaks->ratios[gauge], peaks->tet_count);
+        cz_put_int(chunk, body);
+        cz_pack_ratios(chunk, peaks->ratios[gauge], peaks->tet_count);
         free(peaks->ratios[gauge]);
         peaks->ratios[gauge] = NULL;
     }
-    if (chunk.size > 0)
-        cz_container_add(file, CZ_GAUGE_TAGS[gauge], &chunk);
 }
 
-// Advances the head by one frame with these contents.
-static void link_frame(cz_cache_writer *writer, const cz_bytes *resting, const cz_bytes *moving) {
+// Links the head to a frame with these contents.
+static void link_frame(cz_cache_writer *writer, const frame_chunks *chunks) {
     cz_frame_head *head = &writer->head;
-    head->frame++;
     head->lineage_before = head->lineage_after;
-    if (writer->births.size > 0 || writer->particles.size > 0 || writer->merges.size > 0) {
+    if (chunks->births.size > 0 || chunks->particles.size > 0 || chunks->merges.size > 0) {
         head->lineage_after =
-            cz_digest(head->lineage_before, writer->births.data, writer->births.size);
-        if (writer->particles.size > 0)
+            cz_digest(head->lineage_before, chunks->births.data, chunks->births.size);
+        if (chunks->particles.size > 0)
             head->lineage_after =
-                cz_digest(head->lineage_after, writer->particles.data, writer->particles.size);
+                cz_digest(head->lineage_after, chunks->particles.data, chunks->particles.size);
         cz_push(&writer->birth_frames, head->frame);
     }
     head->fingerprint =
         cz_digest(head->fingerprint, &head->lineage_after, sizeof head->lineage_after);
-    head->fingerprint = cz_digest(head->fingerprint, resting->data, resting->size);
-    head->fingerprint = cz_digest(head->fingerprint, moving->data, moving->size);
-    if (writer->bends.size > 0)
-        head->fingerprint = cz_digest(head->fingerprint, writer->bends.data, writer->bends.size);
-    if (writer->paths.size > 0)
-        head->fingerprint = cz_digest(head->fingerprint, writer->paths.data, writer->paths.size);
+    head->fingerprint = cz_digest(head->fingerprint, chunks->resting.data, chunks->resting.size);
+    head->fingerprint = cz_digest(head->fingerprint, chunks->moving.data, chunks->moving.size);
+    if (chunks->bends.size > 0)
+        head->fingerprint = cz_digest(head->fingerprint, chunks->bends.data, chunks->bends.size);
+    if (chunks->paths.size > 0)
+        head->fingerprint = cz_digest(head->fingerprint, chunks->paths.data, chunks->paths.size);
+    cz_push(&writer->fingerprints, head->fingerprint);
 }
 
-bool cz_cache_end_frame(cz_cache_writer *writer, cz_task *task) {
-    if (!check_tracks(writer, writer->head.frame + 1, task))
-        return false;
-    cz_bytes file = {0}, head = {0}, resting = {0}, moving = {0};
-    pack_tracks(writer, &resting, &moving);
-    carry_tracks(writer, writer->head.frame / writer->fps);
-    link_frame(writer, &resting, &moving);
-    cz_push(&writer->fingerprints, writer->head.fingerprint);
+static void store_frame(void *context) {
+    cz_cache_writer *writer = context;
+    frame_chunks *chunks = &writer->storing.chunks;
+    cz_bytes file = {0}, head = {0};
+    link_frame(writer, chunks);
     cz_pack_frame_head(&head, &writer->head);
 
     cz_container_begin(&file, CZ_FRAME_KIND, CZ_CACHE_VERSION);
     cz_container_add(&file, CZ_HEAD_TAG, &head);
-    cz_container_add(&file, CZ_BIRTHS_TAG, &writer->births);
-    cz_container_add(&file, CZ_RESTING_TAG, &resting);
-    cz_container_add(&file, CZ_MOVING_TAG, &moving);
+    cz_container_add(&file, CZ_BIRTHS_TAG, &chunks->births);
+    cz_container_add(&file, CZ_RESTING_TAG, &chunks->resting);
+    cz_container_add(&file, CZ_MOVING_TAG, &chunks->moving);
     for (int gauge = 0; gauge < CZ_GAUGE_COUNT; gauge++)
-        take_peaks(writer, gauge, &file);
-    cz_container_add(&file, CZ_BENDS_TAG, &writer->bends);
-    cz_container_add(&file, CZ_INTERIMS_TAG, &writer->interims.kept);
-    cz_container_add(&file, CZ_MERGES_TAG, &writer->merges);
-    if (writer->cracks.size > 0)
-        cz_container_add(&file, CZ_CRACKS_TAG, &writer->cracks);
-    if (writer->paths.size > 0) {
-        cz_container_add(&file, CZ_PARTICLES_TAG, &writer->particles);
-        cz_container_add(&file, CZ_PATHS_TAG, &writer->paths);
+        if (chunks->gauges[gauge].size > 0)
+            cz_container_add(&file, CZ_GAUGE_TAGS[gauge], &chunks->gauges[gauge]);
+    cz_container_add(&file, CZ_BENDS_TAG, &chunks->bends);
+    cz_container_add(&file, CZ_INTERIMS_TAG, &chunks->interims);
+    cz_container_add(&file, CZ_MERGES_TAG, &chunks->merges);
+    if (chunks->cracks.size > 0)
+        cz_container_add(&file, CZ_CRACKS_TAG, &chunks->cracks);
+    if (chunks->paths.size > 0) {
+        cz_container_add(&file, CZ_PARTICLES_TAG, &chunks->particles);
+        cz_container_add(&file, CZ_PATHS_TAG, &chunks->paths);
     }
+    free_chunks(chunks);
     char *name = cz_format(CZ_FRAME_FILE, writer->head.frame);
-    const bool stored = store(writer, &file, name, task) && store_index(writer, task);
+    if (store(writer, &file, name, &writer->storing.task))
+        store_index(writer, &writer->storing.task);
     free(name);
-    return stored;
+}
+
+void cz_cache_writer_overlap(cz_cache_writer *writer) {
+    writer->overlaps = true;
+}
+
+bool cz_cache_writer_flush(cz_cache_writer *writer, cz_task *task) {
+    cz_errand_finish(&writer->storing.errand);
+    const cz_error *error = &writer->storing.task.error;
+    return error->status == CZ_OK || cz_fail(task, error->status, "%s", error->message);
+}
+
+bool cz_cache_end_frame(cz_cache_writer *writer, cz_task *task) {
+    if (!cz_cache_writer_flush(writer, task) || !check_tracks(writer, writer->head.frame + 1, task))
+        return false;
+    pack_tracks(writer, &writer->chunks);
+    carry_tracks(writer, writer->head.frame / writer->fps);
+    for (int gauge = 0; gauge < CZ_GAUGE_COUNT; gauge++)
+        take_peaks(writer, gauge, &writer->chunks.gauges[gauge]);
+    writer->chunks.interims = writer->interims.kept;
+    writer->interims.kept = (cz_bytes){0};
+    writer->storing.chunks = writer->chunks;
+    writer->chunks = (frame_chunks){0};
+    writer->head.frame++;
+    cz_errand_start(&writer->storing.errand, store_frame, writer);
+    return (writer->overlaps && !cz_errand_is_finished(&writer->storing.errand)) ||
+           cz_cache_writer_flush(writer, task);
 }

@@ -68,5 +68,9 @@ void cz_cache_add_peaks(cz_cache_writer *writer, cz_gauge gauge, int body, const
 
 // Stores all that was added since the last frame as the next frame.
 bool cz_cache_end_frame(cz_cache_writer *writer, cz_task *task);
+// From now on that returns while a helper thread writes the file, and the next call gets its error.
+void cz_cache_writer_overlap(cz_cache_writer *writer);
+// Waits for that file, as one must before the writer is archived.
+bool cz_cache_writer_flush(cz_cache_writer *writer, cz_task *task);
 
 #endif

@@ -5,9 +5,9 @@
 #include "base/names.h"
 #include "base/range.h"
 #include "base/stop.h"
-#include "export/dust.h"
+#include "export/follower.h"
+#include "export/frame_writer.h"
 #include "export/mtl.h"
-#include "export/outbox.h"
 #include "export/publish.h"
 #include "playback/retiming.h"
 
@@ -93,49 +93,19 @@ static bool open_stages(cz_staged_export *staged, const bool *wanted, cz_task *t
     return opened;
 }
 
-static bool stage_frame(cz_staged_export *staged, cz_encoder *const *encoders, int frame,
-                        cz_piece_array *pieces, cz_outbox *outbox, cz_task *task) {
-    const cz_sequence_context now = {&staged->roster, cz_settings_on(&staged->settings, frame)};
-    cz_grain_array grains = {0};
-    cz_stage *dust = &staged->stages[CZ_SEQUENCE_DUST];
-    bool done = cz_play_frame(staged->playback, &staged->settings, frame, pieces,
-                              dust->path ? &grains : NULL, task);
-    for (int kind = 0; done && kind < CZ_SEQUENCE_KINDS; kind++) {
-        if (!staged->stages[kind].path || CZ_FORMATS[kind].write_shot)
-            continue;
-        cz_bytes *file = cz_outbox_add(outbox, &staged->stages[kind],
-                                       cz_frame_file(staged->roster.name, frame, kind));
-        if (encoders[kind])
-            cz_encode_frame(encoders[kind], now.settings.speed, pieces, file);
-        else
-            cz_encode_dust(&now, &grains, file);
-        done = !cz_outbox_is_full(outbox) || cz_outbox_send(outbox, task);
-    }
-    cz_array_free(&grains);
-    return done;
-}
-
 static bool stage_sequences(cz_staged_export *staged, const cz_int_array *frames, cz_pace *pace,
                             cz_task *task) {
-    const int fragment_count = cz_record_count(cz_playback_contents(staged->playback));
-    cz_encoder *encoders[CZ_SEQUENCE_KINDS] = {0};
-    for (int kind = 0; kind < CZ_SEQUENCE_KINDS; kind++)
-        if (staged->stages[kind].path && CZ_FORMATS[kind].frames)
-            encoders[kind] = cz_encoder_create(
-                CZ_FORMATS[kind].frames, (cz_sequence_context){&staged->roster, staged->settings},
-                fragment_count);
-    bool done = !encoders[CZ_SEQUENCE_OBJ] ||
-                cz_stage_mtl(&staged->stages[CZ_SEQUENCE_OBJ], &staged->roster, task);
-    cz_piece_array pieces = {0};
-    cz_outbox outbox = {0};
-    for (int i = 0; done && i < frames->count; i++)
-        done = stage_frame(staged, encoders, frames->data[i], &pieces, &outbox, task) &&
+    cz_follower *follower = staged->request->follower;
+    cz_stage *obj = &staged->stages[CZ_SEQUENCE_OBJ];
+    bool delivered = false;
+    bool done = (!follower || cz_follower_deliver(follower, staged, pace, &delivered, task)) &&
+                (!obj->path || cz_stage_mtl(obj, &staged->roster, task));
+    cz_frame_writer writer = cz_frame_writer_create(staged);
+    for (int i = 0; done && !delivered && i < frames->count; i++)
+        done = cz_write_frame(&writer, frames->data[i], task) &&
                cz_pace_frame(pace, frames->count, task);
-    done = done && cz_outbox_send(&outbox, task);
-    cz_outbox_free(&outbox);
-    cz_array_free(&pieces);
-    for (int kind = 0; kind < CZ_SEQUENCE_KINDS; kind++)
-        cz_encoder_destroy(encoders[kind]);
+    done = done && cz_outbox_send(&writer.outbox, task);
+    cz_frame_writer_free(&writer);
     return done;
 }
 

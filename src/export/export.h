@@ -4,6 +4,8 @@
 
 #include "playback/playback.h"
 
+typedef struct cz_follower cz_follower;
+
 // All zeros asks for every frame as OBJ, at the bake's own rate, with Y up.
 typedef struct cz_export_request {
     const char
@@ -18,6 +20,7 @@ typedef struct cz_export_request {
     bool replace;                // the user asks to replace whatever is in the way
     bool of_bake;                // the folder is this bake's, in place of an older one
     const cz_text_array *inputs; // paths that must be neither replaced nor removed; may be NULL
+    cz_follower *follower;       // has been writing the frames of this request; may be NULL
 } cz_export_request;
 
 // Finds what is wrong with a request without opening a bake (CZ_USAGE), so that a caller can fail

@@ -11,6 +11,8 @@ typedef struct cz_parcel {
     cz_stage *stage;
     char *name;
     cz_bytes contents;
+    cz_seal seal;
+    cz_nameless_file nameless;
     cz_task task; // of the thread that writes it
 } cz_parcel;
 
@@ -33,10 +35,15 @@ bool cz_outbox_is_full(const cz_outbox *outbox) {
 }
 
 static void write_parcels(void *context, int begin, int end) {
-    cz_parcel *parcels = context;
-    for (int i = begin; i < end; i++) {
-        char *path = cz_path_join(parcels[i].stage->path, parcels[i].name);
-        cz_write_file(path, &parcels[i].contents, &parcels[i].task);
+    for (cz_parcel *parcel = (cz_parcel *)context + begin; parcel < (cz_parcel *)context + end;
+         parcel++) {
+        char *path = cz_path_join(parcel->stage->path, parcel->name);
+        parcel->seal = cz_seal_bytes(parcel->contents.data, parcel->contents.size);
+        if (parcel->stage->target)
+            cz_write_file(path, &parcel->contents, &parcel->task);
+        else if (!(parcel->nameless = cz_write_nameless(parcel->stage->path, &parcel->contents))
+                      .open)
+            cz_set_error(&parcel->task, CZ_IO, "%s: cannot write it ahead", path);
         free(path);
     }
 }
@@ -51,7 +58,9 @@ bool cz_outbox_send(cz_outbox *outbox, cz_task *task) {
         const cz_error *error = &parcel->task.error;
         sent =
             sent && (error->status == CZ_OK || cz_fail(task, error->status, "%s", error->message));
-        cz_push(&parcel->stage->files, parcel->name);
+        cz_stage_list(parcel->stage, parcel->name, parcel->seal);
+        if (!parcel->stage->target)
+            cz_push(&parcel->stage->nameless, parcel->nameless);
     }
     outbox->waiting = 0;
     return sent;

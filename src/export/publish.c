@@ -103,8 +103,9 @@ static void seal_staged(void *context, int begin, int end) {
     const sealing *job = context;
     for (int i = begin; i < end; i++) {
         char *path = cz_path_join(job->stage->path, job->stage->files.data[i]);
-        job->files[i] =
-            (cz_listed_file){cz_copy_text(job->stage->files.data[i]), cz_seal_file(path)};
+        const cz_seal known = job->stage->seals.data[i];
+        job->files[i] = (cz_listed_file){cz_copy_text(job->stage->files.data[i]),
+                                         known.size < 0 ? cz_seal_file(path) : known};
         free(path);
     }
 }

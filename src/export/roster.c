@@ -212,6 +212,17 @@ cz_roster cz_roster_create(const cz_bake_contents *contents) {
     return job.roster;
 }
 
+bool cz_roster_holds_for(const cz_roster *roster, const cz_bake_contents *contents, int first) {
+    for (int id = first; id < contents->fragments.count; id++) {
+        const cz_fragment_record *part = &contents->fragments.data[id];
+        const cz_attributes *more = &part->surface.attributes;
+        if (part->parent < 0 && (more->more_uv_sets > 0 || more->color_sets > 0 ||
+                                 roster->bodies.data[part->body].face_groups.count > 0))
+            return false;
+    }
+    return true;
+}
+
 void cz_roster_free(cz_roster *roster) {
     for (int i = 0; i < roster->bodies.count; i++) {
         cz_roster_body *body = &roster->bodies.data[i];

@@ -70,6 +70,9 @@ char *cz_claim_tile_names(cz_map *taken, const cz_texture *texture, const char *
                           const char *ending);
 
 cz_roster cz_roster_create(const cz_bake_contents *contents);
+// Whether the fragments from `first` on, which came after it was made, leave a frame's file as it
+// is.
+bool cz_roster_holds_for(const cz_roster *roster, const cz_bake_contents *contents, int first);
 void cz_roster_free(cz_roster *roster);
 
 #endif

@@ -6,9 +6,9 @@
 struct cz_encoder {
     const cz_sequence_format *format;
     cz_sequence_context context;
-    int fragment_count;
-    cz_encoded_fragment *fragments;        // by id
-    CZ_ARRAY(cz_encoded_fragment *) shown; // in this frame, in the file's order
+    const cz_bake_contents *contents;
+    CZ_ARRAY(cz_encoded_fragment) fragments, chips; // as in the contents
+    CZ_ARRAY(cz_encoded_fragment *) shown;          // in this frame, in the file's order
 };
 
 cz_quat cz_output_axes(const cz_sequence_settings *settings) {
@@ -45,13 +45,19 @@ cz_motion cz_output_motion(const cz_motion *motion, const cz_sequence_settings *
 }
 
 cz_encoder *cz_encoder_create(const cz_sequence_format *format, cz_sequence_context context,
-                              int fragment_count) {
+                              const cz_bake_contents *contents) {
     cz_encoder *encoder = cz_new(cz_encoder, 1);
-    *encoder = (cz_encoder){.format = format,
-                            .context = context,
-                            .fragment_count = fragment_count,
-                            .fragments = cz_new(cz_encoded_fragment, fragment_count)};
+    *encoder = (cz_encoder){.format = format, .context = context, .contents = contents};
     return encoder;
+}
+
+static int record_count(const cz_encoder *encoder) {
+    return encoder->fragments.count + encoder->chips.count;
+}
+
+static cz_encoded_fragment *encoded_of(const cz_encoder *encoder, int id) {
+    const int chip = id - encoder->fragments.count;
+    return chip < 0 ? &encoder->fragments.data[id] : &encoder->chips.data[chip];
 }
 
 static void forget(const cz_encoder *encoder, cz_encoded_fragment *encoded) {
@@ -65,21 +71,24 @@ static void forget(const cz_encoder *encoder, cz_encoded_fragment *encoded) {
 void cz_encoder_destroy(cz_encoder *encoder) {
     if (!encoder)
         return;
-    for (int id = 0; id < encoder->fragment_count; id++)
-        forget(encoder, &encoder->fragments[id]);
-    free(encoder->fragments);
+    for (int id = 0; id < record_count(encoder); id++)
+        forget(encoder, encoded_of(encoder, id));
+    cz_array_free(&encoder->fragments);
+    cz_array_free(&encoder->chips);
     cz_array_free(&encoder->shown);
     free(encoder);
 }
 
 static void choose_shown(cz_encoder *encoder, const cz_piece_array *pieces) {
-    bool *alive = cz_new(bool, encoder->fragment_count);
+    cz_resize(&encoder->fragments, encoder->contents->fragments.count);
+    cz_resize(&encoder->chips, encoder->contents->chips.count);
+    bool *alive = cz_new(bool, record_count(encoder));
     encoder->shown.count = 0;
     for (int i = 0; i < pieces->count; i++) {
         const cz_fragment_record *fragment = pieces->data[i].fragment;
         if (!encoder->context.roster->bodies.data[fragment->body].name)
             continue;
-        cz_encoded_fragment *encoded = &encoder->fragments[fragment->id];
+        cz_encoded_fragment *encoded = encoded_of(encoder, fragment->id);
         if (pieces->data[i].bend) // its normals are new as well
             forget(encoder, encoded);
         const cz_motion motion =
@@ -92,9 +101,9 @@ static void choose_shown(cz_encoder *encoder, const cz_piece_array *pieces) {
         alive[fragment->id] = true;
         cz_push(&encoder->shown, encoded);
     }
-    for (int id = 0; id < encoder->fragment_count; id++)
-        if (!alive[id] && encoder->fragments[id].layout)
-            forget(encoder, &encoder->fragments[id]);
+    for (int id = 0; id < record_count(encoder); id++)
+        if (!alive[id] && encoded_of(encoder, id)->layout)
+            forget(encoder, encoded_of(encoder, id));
     free(alive);
 }
 

@@ -63,8 +63,9 @@ cz_motion cz_output_motion(const cz_motion *motion, const cz_sequence_settings *
 
 typedef struct cz_encoder cz_encoder;
 
+// The contents may grow between two frames.
 cz_encoder *cz_encoder_create(const cz_sequence_format *format, cz_sequence_context context,
-                              int fragment_count);
+                              const cz_bake_contents *contents);
 void cz_encoder_destroy(cz_encoder *encoder);
 // Fills the empty `file` with a frame that runs at this speed. Pieces of bodies that are not
 // exported are skipped.

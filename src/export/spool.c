@@ -144,6 +144,6 @@ bool cz_spool_finish(cz_spool *spool, const cz_int_array *streams, cz_task *task
     if (file)
         note(spool, fclose(file) == 0);
     spool->output = NULL;
-    cz_push(&spool->stage->files, cz_copy_text(spool->name));
+    cz_stage_list(spool->stage, cz_copy_text(spool->name), CZ_NO_SEAL);
     return cz_spool_check(spool, task);
 }

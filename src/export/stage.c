@@ -87,6 +87,10 @@ bool cz_stage_open(cz_stage *stage, const char *target, cz_task *task) {
     return true;
 }
 
+cz_stage cz_nameless_stage(const char *folder) {
+    return (cz_stage){.path = cz_copy_text(folder)};
+}
+
 static bool make_folder_of(const char *path, const char *name, cz_task *task) {
     char *folder = cz_path_folder(path);
     const bool made = !strchr(name, '/') || cz_make_folders(folder, task);
@@ -99,8 +103,31 @@ bool cz_stage_add(cz_stage *stage, const char *name, const cz_bytes *contents, c
     const bool written = make_folder_of(path, name, task) && cz_write_file(path, contents, task);
     free(path);
     if (written)
-        cz_push(&stage->files, cz_copy_text(name));
+        cz_stage_list(stage, cz_copy_text(name), cz_seal_bytes(contents->data, contents->size));
     return written;
+}
+
+void cz_stage_list(cz_stage *stage, char *name, cz_seal seal) {
+    cz_push(&stage->files, name);
+    cz_push(&stage->seals, seal);
+}
+
+void cz_stage_forget(cz_stage *stage) {
+    cz_text_array_free(&stage->files);
+    cz_array_free(&stage->seals);
+}
+
+bool cz_stage_take(cz_stage *stage, cz_stage *other) {
+    bool moved = true;
+    for (int i = 0; moved && i < other->files.count; i++) {
+        const char *name = other->files.data[i];
+        char *to = cz_path_join(stage->path, name);
+        moved = cz_nameless_close(&other->nameless.data[i], to);
+        if (moved)
+            cz_stage_list(stage, cz_copy_text(name), other->seals.data[i]);
+        free(to);
+    }
+    return moved;
 }
 
 bool cz_stage_move_in(const cz_stage *stage, const char *name, cz_task *task) {
@@ -118,9 +145,13 @@ void cz_stage_close(cz_stage *stage) {
     if (!stage->path)
         return;
     cz_drop_claim(stage->claim);
-    discard_stage(stage);
+    if (stage->target)
+        discard_stage(stage);
+    for (int i = 0; i < stage->nameless.count; i++)
+        cz_nameless_close(&stage->nameless.data[i], NULL);
+    cz_array_free(&stage->nameless);
     free(stage->path);
     free(stage->target);
-    cz_text_array_free(&stage->files);
+    cz_stage_forget(stage);
     *stage = (cz_stage){0};
 }

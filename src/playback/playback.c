@@ -55,7 +55,8 @@ bool cz_is_bake(const char *folder) {
     return found;
 }
 
-static void trace_lives(cz_playback *playback) {
+// The first `known` fragments have been traced before, as `old`.
+static void trace_lives(cz_playback *playback, const life *old, int known) {
     const int count = playback->contents->fragments.count;
     int *bodies = cz_new(int, count);
     playback->lives = cz_new(life, count);
@@ -64,7 +65,8 @@ static void trace_lives(cz_playback *playback) {
         bodies[id] = fragment->body;
         playback->lives[id] =
             (life){fragment->birth_time, fragment->merge_time > 0 ? fragment->merge_time : INFINITY,
-                   cz_radius_about(&fragment->surface.points, fragment->centre)};
+                   id < known ? old[id].radius
+                              : cz_radius_about(&fragment->surface.points, fragment->centre)};
         if (fragment->parent >= 0) {
             life *parent = &playback->lives[fragment->parent];
             parent->until = cz_min(parent->until, fragment->birth_time);
@@ -81,7 +83,7 @@ static cz_playback *playback_of(cz_cache *cache) {
     cz_playback *playback = cz_new(cz_playback, 1);
     playback->cache = cache;
     playback->contents = cz_cache_contents(cache);
-    trace_lives(playback);
+    trace_lives(playback, NULL, 0);
     return playback;
 }
 
@@ -106,7 +108,7 @@ bool cz_playback_follow(cz_playback *playback, cz_task *task) {
         return false;
     cz_groups_free(&playback->by_body);
     free(playback->lives);
-    trace_lives(playback);
+    trace_lives(playback, NULL, 0);
     return true;
 }
 
@@ -116,15 +118,19 @@ static void forget_bent(cz_playback *playback) {
     cz_array_free(&playback->bent);
 }
 
-void cz_playback_close(cz_playback *playback) {
-    if (!playback)
-        return;
-    forget_bent(playback);
+static void forget_frames(cz_playback *playback) {
     cz_crack_runs_free(&playback->runs);
     cz_cache_frame_free(&playback->frame);
     cz_cache_frame_free(&playback->earlier);
     for (int i = 0; i < MOST_AHEAD; i++)
         cz_cache_frame_free(&playback->ahead[i]);
+}
+
+void cz_playback_close(cz_playback *playback) {
+    if (!playback)
+        return;
+    forget_bent(playback);
+    forget_frames(playback);
     cz_groups_free(&playback->by_body);
     free(playback->lives);
     cz_cache_close(playback->cache);
@@ -170,6 +176,30 @@ static bool load_frame(cz_playback *playback, int number, cz_task *task) {
 
 static double instant(const cz_playback *playback) {
     return SAME_INSTANT / playback->contents->shot.fps;
+}
+
+bool cz_playback_catch_up(cz_playback *playback, double *unchanged_until, cz_task *task) {
+    const cz_bake_contents *contents = playback->contents, before = *contents;
+    if (!cz_cache_catch_up(playback->cache, task))
+        return false;
+    life *old = playback->lives;
+    cz_groups_free(&playback->by_body);
+    trace_lives(playback, old, before.fragments.count);
+    double first = INFINITY;
+    for (int id = 0; id < contents->fragments.count; id++)
+        if (id >= before.fragments.count)
+            first = cz_min(first, playback->lives[id].from);
+        else if (playback->lives[id].until != old[id].until)
+            first = cz_min(first, playback->lives[id].until);
+    for (int i = before.particles.count; i < contents->particles.count; i++)
+        first = cz_min(first, contents->particles.data[i].birth.time);
+    for (int i = before.cracks.count; i < contents->cracks.count; i++)
+        first = cz_min(first, contents->cracks.data[i].time);
+    free(old);
+    if (isfinite(first))
+        forget_frames(playback);
+    *unchanged_until = first - instant(playback);
+    return true;
 }
 
 static bool is_alive(const cz_playback *playback, int id, double time) {

@@ -12,6 +12,9 @@ typedef struct cz_playback cz_playback;
 bool cz_is_bake(const char *folder);
 // Opens the finished bake in `folder`; if there is none, the one under its partial/.
 cz_playback *cz_playback_open(const char *folder, cz_task *task);
+// Takes in the frames that a running bake has stored since. They change nothing before
+// `*unchanged_until`.
+bool cz_playback_catch_up(cz_playback *playback, double *unchanged_until, cz_task *task);
 // Of a live cache that has just one frame. Only its newest frame can be shown.
 cz_playback *cz_playback_open_live(cz_live_cache *live, cz_task *task);
 // Takes in the next frame of that cache.

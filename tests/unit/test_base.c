@@ -124,6 +124,43 @@ TEST(parallel_loops_visit_each_item_once) {
         assert_int_equal(visits[i], 2000);
 }
 
+enum { FAN = 5, NESTED_VISITS = FAN * FAN * FAN * FAN * FAN };
+
+typedef struct nest {
+    int *visits, count;
+} nest;
+
+// NOLINTNEXTLINE(misc-no-recursion): each level has a fifth of the items
+static void visit_nest(void *context, int begin, int end) {
+    const nest *outer = context;
+    nest inner = {outer->visits + begin, end - begin};
+    if (inner.count == 1)
+        ++*inner.visits;
+    else
+        cz_parallel_for(inner.count, inner.count / FAN, visit_nest, &inner);
+}
+
+static void visit_all(void *visits) {
+    visit_nest(&(nest){visits, NESTED_VISITS}, 0, NESTED_VISITS);
+}
+
+TEST(loops_in_loops_and_beside_errands_visit_each_item_once) {
+    static int visits[3][NESTED_VISITS];
+    for (int threads = 1; threads <= 4; threads++) {
+        cz_errand errands[2] = {0};
+        cz_set_thread_count(threads);
+        for (int i = 0; i < 50; i++) {
+            cz_errand_start(&errands[0], visit_all, visits[0]);
+            cz_errand_start(&errands[1], visit_all, visits[1]);
+            visit_all(visits[2]);
+        }
+        cz_finish_errands();
+        assert_true(cz_errand_is_finished(&errands[0]) && cz_errand_is_finished(&errands[1]));
+    }
+    for (int i = 0; i < 3 * NESTED_VISITS; i++)
+        assert_int_equal(visits[i % 3][i / 3], 200);
+}
+
 static cz_items list_multiples_of_97(void *context, int begin, int end) {
     (void)context;
     cz_int_array found = {0};
@@ -167,10 +204,16 @@ static void run_greedy_loop(void *context) {
     cz_parallel_for(50, 1, allocate_too_much, context);
 }
 
+static void run_greedy_errand(void *errand) {
+    cz_errand_start(errand, run_greedy_loop, NULL);
+    cz_errand_finish(errand);
+}
+
 TEST(running_out_of_memory_returns_to_the_guard) {
     for (int threads = 1; threads <= 2; threads++) {
         cz_set_thread_count(threads);
         assert_false(cz_guard(run_greedy_loop, NULL));
+        assert_false(cz_guard(run_greedy_errand, &(cz_errand){0}));
     }
 }
 
@@ -184,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_map_keeps_values_as_it_grows),
         cmocka_unit_test(sets_and_groups_are_in_index_order),
         cmocka_unit_test(parallel_loops_visit_each_item_once),
+        cmocka_unit_test(loops_in_loops_and_beside_errands_visit_each_item_once),
         cmocka_unit_test(parallel_lists_and_copies_keep_their_order),
         cmocka_unit_test(keys_of_any_sign_and_size_are_ordered_and_ties_stay),
         cmocka_unit_test(running_out_of_memory_returns_to_the_guard),
