@@ -14,9 +14,14 @@ static const double CONTACT_TRAVEL = 0.04, LEAST_DEPTH = 0.02, WIDEST_GAP = 2;
 static const double LEAD = 0.5;
 // While cracks run, their new faces join the tree once in this many batches.
 enum { BATCHES_PER_REBUILD = 4, PAIRS_PER_BLOCK = 256 };
-// Two elastic surfaces chatter. Friction that a contact did not need while it was pressed lasts
-// about this many steps, or they would creep in the moments between.
+// Stiff surfaces clap together and apart. Friction that a contact did not need while it was pressed
+// lasts about this many steps, or they would creep in the moments between.
 enum { STEPS_OF_GRIP = 16 };
+// Soft ones cling, and friction goes by their mean pressure while a shear wave crosses this many
+// edges. If it followed each change at once, they would flutter and walk (Ranjith and Rice 2001).
+static const double GRIP_EDGES = 3;
+// In m/s: a grip that can change a speed by less than this has faded away.
+static const double FADED = 1e-15;
 
 typedef struct contact {
     cz_fem_body *bodies[2]; // NULL if the pair does not touch
@@ -27,8 +32,12 @@ typedef struct contact {
     double gap;            // as it would be without any displacement
     double accepted_depth;
     cz_friction friction;
-    double grip; // the normal impulse that friction has not used yet
-    int steps_of_grip;
+    double grip;  // the normal impulse that friction goes by
+    double steps; // that are left of it, or that it is the mean of if the contact clings
+    // Only for one that clings: its impulse on the second, along the direction and across it.
+    bool clings;
+    double push, most_steps;
+    cz_vec3 drag;
 } contact;
 
 struct cz_overlaps {
@@ -136,6 +145,11 @@ static void clip_pair(const cz_overlaps *overlaps, const cz_face_pair *near, con
     const cz_material *other = faces[1]->material;
     result->friction = cz_friction_between(faces[0]->material, other->friction,
                                            other->static_friction, overlaps->creep_speed);
+    result->clings = result->bodies[0]->large || result->bodies[1]->large;
+    const double slowness = sqrt(
+        cz_max(faces[0]->material->density / faces[0]->material->mu, other->density / other->mu));
+    result->most_steps =
+        cz_max(1, GRIP_EDGES * overlaps->edge * slowness / result->bodies[0]->time_step);
 }
 
 static void clip_pairs(void *context, int begin, int end) {
@@ -261,35 +275,67 @@ static double limit_by_crushing(const cz_overlaps *overlaps, const contact *one,
 
 static void press(const cz_overlaps *overlaps, contact *one) {
     const double depth = -(one->gap + displaced_gap(one));
-    if (depth <= 0)
+    if (depth <= 0 && one->push == 0)
         return;
     const double closing = -cz_dot(relative_velocity(one), one->direction),
                  mobility = mobility_of(one);
-    if (closing <= 0 || mobility == 0)
+    if (mobility == 0 || (closing <= 0 && one->push == 0))
         return;
-    double push = cz_contact_braking(depth, closing, one->bodies[0]->time_step) / mobility;
+    double push = cz_max(-one->push,
+                         cz_contact_braking(depth, closing, one->bodies[0]->time_step) / mobility);
     if (!overlaps->pairs.within)
         push = limit_by_crushing(overlaps, one, depth, push);
     exchange(one, cz_scale(one->direction, push));
-    one->grip += push;
-    one->steps_of_grip = STEPS_OF_GRIP;
+    if (one->clings) {
+        one->push += push;
+    } else {
+        one->grip += push;
+        one->steps = STEPS_OF_GRIP;
+    }
+}
+
+static cz_vec3 slip_of(const contact *one) {
+    const cz_vec3 velocity = relative_velocity(one);
+    return cz_add_scaled(velocity, one->direction, -cz_dot(velocity, one->direction));
 }
 
 static void rub(contact *one) {
-    const double mobility = mobility_of(one);
-    const cz_vec3 velocity = relative_velocity(one),
-                  slip = cz_add_scaled(velocity, one->direction, -cz_dot(velocity, one->direction));
+    const cz_vec3 slip = slip_of(one);
     const double speed = cz_length(slip);
     if (speed > 0)
-        exchange(one, cz_scale(slip, -cz_spend_grip(&one->friction, speed, mobility, &one->grip) /
+        exchange(one, cz_scale(slip, -cz_spend_grip(&one->friction, speed, mobility_of(one), &one->grip) /
                                          speed));
-    one->grip *= --one->steps_of_grip > 0 ? 1 - 1.0 / STEPS_OF_GRIP : 0;
+    one->grip *= --one->steps > 0 ? 1 - 1.0 / STEPS_OF_GRIP : 0;
 }
 
+static void cling(contact *one) {
+    one->steps = cz_min(one->steps + 1, one->most_steps);
+    one->grip += (one->push - one->grip) / one->steps;
+    if (one->grip == 0)
+        return;
+    const double mobility = mobility_of(one);
+    one->grip *= one->grip * mobility > FADED;
+    const cz_vec3 stopping = cz_add_scaled(one->drag, slip_of(one), -1 / mobility);
+    const double size = cz_spend_grip(&one->friction, cz_length(stopping) * mobility, mobility,
+                                      &(double){one->grip});
+    const cz_vec3 drag = cz_scale(cz_normalize(stopping), size);
+    exchange(one, cz_sub(drag, one->drag));
+    one->drag = drag;
+}
+
+// Many contacts share each node, so one sweep cannot solve them. Those that cling start from the
+// impulses of the last step, or they would chatter.
 void cz_overlaps_collide(cz_overlaps *overlaps) {
-    for (int i = 0; i < overlaps->contacts.count; i++)
-        press(overlaps, &overlaps->contacts.data[i]);
-    for (int i = 0; i < overlaps->contacts.count; i++)
-        if (overlaps->contacts.data[i].grip > 0)
-            rub(&overlaps->contacts.data[i]);
+    contact *const contacts = overlaps->contacts.data;
+    const int count = overlaps->contacts.count;
+    for (int i = 0; i < count; i++)
+        if (contacts[i].clings && contacts[i].grip > 0)
+            exchange(&contacts[i], cz_add_scaled(contacts[i].drag, contacts[i].direction, contacts[i].push));
+    for (int i = 0; i < count; i++)
+        press(overlaps, &contacts[i]);
+    for (int i = 0; i < count; i++)
+        if (contacts[i].clings)
+            cling(&contacts[i]);
+        else if (contacts[i].grip > 0)
+            rub(&contacts[i]);
 }

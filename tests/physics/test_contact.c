@@ -178,6 +178,7 @@ TEST(three_blocks_stack) {
 }
 
 // How far a slab slides in 0.4 s down a slope of this tangent: the floor, or another slab on it.
+// One that has held must then lie still.
 static double slide(double slope, bool on_a_solid) {
     cz_solid *solids[2] = {
         make_box(make_jelly(), cz_v3(0.1, 0.03, 0.1), 0.021,
@@ -192,13 +193,18 @@ static double slide(double slope, bool on_a_solid) {
     cz_system_set_obstacles(system, &floor, 1, false);
     advance(system, 0.4);
     const double distance = motion_of(solids[0]).position.x;
+    if (distance < 0.002) {
+        advance(system, 0.6);
+        assert_near(motion_of(solids[0]).position.x, distance, 1e-5);
+        assert_between(cz_fem_kinetic_energy(&solids[0]->body), 0, 1e-12);
+    }
     destroy_all(system, solids, 2);
     return distance;
 }
 
 TEST(a_slab_holds_below_its_static_angle_and_slides_above_it) {
     for (int on_a_solid = 0; on_a_solid < 2; on_a_solid++) {
-        assert_between(slide(on_a_solid ? 0.5 : 0.6, on_a_solid), 0, 0.001);
+        assert_between(slide(0.65, on_a_solid), 0, 0.001);
         // It speeds up gently against static friction, and then as sliding friction allows.
         const double free = 9.81 * (0.9 - 0.5) / sqrt(1 + 0.9 * 0.9) * 0.4 * 0.4 / 2;
         assert_between(slide(0.9, on_a_solid), 0.75 * free, free);
