@@ -3,7 +3,6 @@
 #include "assembly/structures.h"
 
 #include "base/parallel.h"
-#include "world/fibres.h"
 
 #include "material/tuning.h"
 #include "math/random.h"
@@ -156,7 +155,7 @@ static cz_tie tie_for(const cz_world *world, int index) {
 void cz_read_ties(cz_world *world) {
     const cz_tie_array *ties = cz_rigid_ties(world->rigid);
     for (const cz_tie *tie = ties->data; tie < ties->data + ties->count; tie++) {
-        if (tie->owner == CZ_FIBRE_TIE)
+        if (tie->owner < 0)
             continue;
         cz_crossing *crossing = &world->structures->crossings.data[tie->owner];
         crossing->length = tie->length;
@@ -168,11 +167,11 @@ void cz_read_ties(cz_world *world) {
 void cz_tie_assemblies(cz_world *world) {
     cz_structures *all = world->structures;
     cz_tie_array *ties = cz_rigid_ties(world->rigid);
-    int fibres = 0;
+    int others = 0;
     for (int i = 0; i < ties->count; i++)
-        if (ties->data[i].owner == CZ_FIBRE_TIE)
-            ties->data[fibres++] = ties->data[i];
-    ties->count = fibres;
+        if (ties->data[i].owner < 0)
+            ties->data[others++] = ties->data[i];
+    ties->count = others;
     for (int i = 0; i < all->crossings.count; i++) {
         const cz_crossing *crossing = &all->crossings.data[i];
         if (!cz_crossing_is_whole(all, crossing))

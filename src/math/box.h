@@ -46,10 +46,12 @@ static inline bool cz_boxes_overlap(cz_box a, cz_box b) {
     return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.y <= b.high.y) &
            (b.low.y <= a.high.y) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
 }
+static inline cz_vec3 cz_box_nearest(cz_box box, cz_vec3 point) {
+    return cz_v3(cz_clamp(point.x, box.low.x, box.high.x), cz_clamp(point.y, box.low.y, box.high.y),
+                 cz_clamp(point.z, box.low.z, box.high.z));
+}
 static inline double cz_box_distance_squared(cz_box box, cz_vec3 point) {
-    return cz_distance_squared(point, cz_v3(cz_clamp(point.x, box.low.x, box.high.x),
-                                            cz_clamp(point.y, box.low.y, box.high.y),
-                                            cz_clamp(point.z, box.low.z, box.high.z)));
+    return cz_distance_squared(point, cz_box_nearest(box, point));
 }
 
 #endif

@@ -336,10 +336,11 @@ static bool spring_back(const cz_skin_binding *binding, cz_world *world, cz_prom
     if (ok)
         succeed(binding, parents, children.count, world, &promoted);
     for (int i = 0; ok && i < children.count; i++) {
-        // Regions that strained it go on doing so.
+        // Regions that strained or guided it go on doing so.
         cz_fragment *child = &children.data[i].fragment;
         const cz_fragment *first = &world->fragments.data[promoted.fragment];
-        child->hold.reshaped = !cz_constraints_strains(world, promoted.fragment) ||
+        const bool guided = first->hold.constraints && !first->hold.fast;
+        child->hold.reshaped = !(guided || cz_constraints_strains(world, promoted.fragment)) ||
                                child->volume < CZ_CHIPPED * first->volume;
         if (!child->hold.reshaped)
             world->fragments.data[parents[i]].hold = first->hold;

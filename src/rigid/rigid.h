@@ -86,6 +86,9 @@ typedef struct cz_tie {
     double first_length, length, longest;
     cz_vec3 force, torque; // on the first, in the last step
     bool snapped;
+    // If this unit vector is set, it is a guide instead: it never yields, and keeps the points
+    // level along that direction only. Its second body is CZ_FLOOR, whose point is in the world.
+    cz_vec3 axis;
 } cz_tie;
 
 typedef CZ_ARRAY(cz_tie) cz_tie_array;

@@ -43,7 +43,20 @@ bool cz_wake_tied(cz_rigid *rigid) {
     return woke;
 }
 
-static void load_tie(const cz_rigid *rigid, cz_tie_link *link, double duration,
+static void load_guide(const cz_rigid *rigid, cz_tie_link *link, cz_solver_patch *patch,
+                       cz_tie_use use) {
+    const cz_tie *tie = link->tie;
+    const cz_vec3 point = end_of(rigid, tie, 0);
+    const double error =
+        use == CZ_TIES_GO_ON ? cz_dot(cz_sub(tie->points[1], point), tie->axis) : 0;
+    patch->contacts[0] =
+        (cz_solver_contact){.normal = tie->axis,
+                            .arm_a = cz_sub(point, mover_at(rigid, tie, 0)->motion.position),
+                            .least_speed = error / RECOVERY_SECONDS};
+    link->bounds = (cz_impulse_bounds){INFINITY, INFINITY, 0, 0};
+}
+
+static void load_bar(const cz_rigid *rigid, cz_tie_link *link, double duration,
                      cz_solver_patch *patch) {
     const cz_tie *tie = link->tie;
     const cz_body *a = mover_at(rigid, tie, 0), *b = mover_at(rigid, tie, 1);
@@ -61,9 +74,6 @@ static void load_tie(const cz_rigid *rigid, cz_tie_link *link, double duration,
         .arm_b = cz_sub(middle, b->motion.position),
         .least_speed = cz_clamp((length - tie->length) / RECOVERY_SECONDS, 0, RECOVERY_SPEED)};
     link->bounds = (cz_impulse_bounds){taut ? most : bending, bending, bending, moment};
-    patch->bounds = &link->bounds;
-    patch->rolling = cz_v3(0, 0, 0);
-    patch->live = 1;
 }
 
 bool cz_load_ties(const cz_rigid *rigid, const cz_island *island, double duration, cz_tie_use use) {
@@ -73,11 +83,17 @@ bool cz_load_ties(const cz_rigid *rigid, const cz_island *island, double duratio
         const cz_tie *tie = link->tie;
         cz_solver_patch *patch = &island->solver.patches[island->link_count + i];
         const double spare = cz_max(1 - cz_length(tie->force) / tie->strength, 0);
-        load_tie(rigid, link,
-                 duration * (use == CZ_TIES_IDLE    ? 0
-                             : use == CZ_TIES_SPARE ? spare
-                                                    : 1),
-                 patch);
+        if (cz_length_squared(tie->axis) > 0)
+            load_guide(rigid, link, patch, use);
+        else
+            load_bar(rigid, link,
+                     duration * (use == CZ_TIES_IDLE    ? 0
+                                 : use == CZ_TIES_SPARE ? spare
+                                                        : 1),
+                     patch);
+        patch->bounds = &link->bounds;
+        patch->rolling = cz_v3(0, 0, 0);
+        patch->live = 1;
         if (use == CZ_TIES_GO_ON) {
             patch->contacts->impulse = cz_scale(tie->force, duration);
             patch->rolling = cz_scale(tie->torque, duration);
@@ -112,5 +128,6 @@ static void stretch_tie(const cz_rigid *rigid, cz_tie *tie) {
 
 void cz_stretch_ties(const cz_rigid *rigid, const cz_island *island) {
     for (int i = 0; i < island->tie_count; i++)
-        stretch_tie(rigid, island->ties[i].tie);
+        if (cz_length_squared(island->ties[i].tie->axis) == 0)
+            stretch_tie(rigid, island->ties[i].tie);
 }

@@ -257,7 +257,7 @@ double cz_world_solve_load_case(cz_world *world, int id, const cz_load *loads, i
     add_cloth(&job);
     if (world->fragments.data[id].hold.fast)
         add_scenery(&job);
-    else
+    else if (solid->constraints.list.count == 0) // statics relieves what guides leave free
         relieve(&job, cz_world_motion(world, id).spin);
     const double nearness = solve(&job, cz_min(1, TRIAL_BOUND / bound), limit);
     if (nearness < limit)

@@ -40,7 +40,7 @@ cz_static_body *cz_world_static_body(const cz_world *world, int id) {
                                                                                              : NULL;
 }
 
-// What is brittle and held on frame 1 is also solved once for its weight.
+// What is brittle and pinned on frame 1 is also solved once for its weight.
 static void adopt_new_fragments(cz_world *world) {
     if (!world->loading)
         world->loading = cz_new(cz_loading, 1);
@@ -50,7 +50,7 @@ static void adopt_new_fragments(cz_world *world) {
         const int id = all->seen_fragments;
         const cz_fragment *fragment = &world->fragments.data[id];
         const cz_body_state *body = cz_world_body_of(world, id);
-        const bool weighed = first && fragment->hold.fast && !body->settings->cracks &&
+        const bool weighed = first && fragment->hold.constraints && !body->settings->cracks &&
                              !cz_constraints_follows(world, id) &&
                              body->settings->solver == CZ_SOLVER_FEM &&
                              !cz_material_is_ductile(&body->material);

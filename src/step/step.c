@@ -18,6 +18,7 @@
 #include "world/debris.h"
 #include "world/fibres.h"
 #include "world/figures.h"
+#include "world/guides.h"
 #include "world/laminates.h"
 #include "world/regions.h"
 
@@ -66,6 +67,7 @@ static bool advance_rigid_bodies(cz_world *world, double time, cz_task *task) {
             return false;
         const double start = cz_seconds(), before = world->time, remaining = time - before;
         cz_world_tend_fibres(world);
+        cz_world_tend_guides(world);
         const cz_rigid_step step = plan_step(world, remaining);
         bool struck = cz_world_release_struck(world, &step);
         if (!struck && !cz_world_stiffen_struck(world, &step, &struck, task))

@@ -1,6 +1,7 @@
 #include "world/constraints.h"
 
 #include "world/animation.h"
+#include "world/guides.h"
 
 // A load is sudden if it rises within this many transits of a wave. The wave of a drive must carry
 // this share of the strength, and a traction, which it doubles for good, this other.
@@ -107,11 +108,10 @@ static void loosen(const cz_world *world, cz_fragment *fragment) {
     fragment->hold.constraints &= ~fragment->hold.lost;
 }
 
-// Guides that only keep a body from swerving cannot carry its weight.
-static bool is_held(const cz_world *world, const constraint_sum *sum) {
-    const cz_vec3 free_axes = {sum->axes.x == 0, sum->axes.y == 0, sum->axes.z == 0};
-    return sum->leader && (sum->drives || sum->loads ||
-                           cz_length(cz_multiply(free_axes, world->scene->gravity)) == 0);
+// Guides alone leave it free along their other axes.
+static bool is_held(const constraint_sum *sum) {
+    return sum->leader &&
+           (sum->drives || sum->loads || sum->axes.x * sum->axes.y * sum->axes.z > 0);
 }
 
 // Between opposed constraints a fragment stays where it started, and statics bends it.
@@ -153,6 +153,9 @@ static void enter_solver(cz_world *world, int id, const cz_motion *motion) {
             cz_material_crushing_ratio(&cz_world_body_of(world, id)->material) * rigid.strength;
     fragment->rigid_id = cz_rigid_add(world->rigid, &rigid, motion);
     cz_push(&world->rigid_owners, id);
+    for (int i = 0; !fragment->hold.fast && i < cz_world_body_of(world, id)->constraints.count; i++)
+        if (cz_fragment_has_constraint(fragment, i))
+            cz_world_add_guide(world, id, i);
 }
 
 // A deformed piece has no one pose on frame 1. It goes with the first constraint that has it now,
@@ -198,7 +201,7 @@ void cz_constraints_add(cz_world *world, int id, int parent, cz_motion *motion) 
          (world->fragments.data[parent].hold.constraints & ~fragment->hold.constraints)))
         loosen(world, fragment);
     const constraint_sum sum = sum_constraints(world, fragment);
-    fragment->hold.fast = path || is_held(world, &sum);
+    fragment->hold.fast = path || is_held(&sum);
     if (fragment->hold.fast)
         *motion = path ? carried_motion(world, fragment, world->time)
                        : held_motion(fragment, &sum, world->time);
@@ -224,7 +227,7 @@ static void steer(cz_world *world, int id, double time) {
     cz_fragment *fragment = &world->fragments.data[id];
     const cz_motion now = cz_world_motion(world, id);
     const constraint_sum sum = sum_constraints(world, fragment);
-    if (!fragment->hold.path && !is_held(world, &sum)) {
+    if (!fragment->hold.path && !is_held(&sum)) {
         set_free(world, id, &now);
     } else if (fragment->hold.path || (sum.leader->path && !sum.opposed)) {
         const cz_motion next = fragment->hold.path ? carried_motion(world, fragment, time)

@@ -4,7 +4,7 @@
 
 #include "world/state.h"
 
-#define CZ_FIBRE_TIE (-1) // as the owner of a tie
+#define CZ_FIBRE_TIE (-1) // as the owner of a tie. Guides count on down from it.
 
 // Ties a fragment that has just broken off to the large pieces that it still touches.
 void cz_world_bridge_cracks(cz_world *world, int id);

@@ -48,6 +48,35 @@ TEST(a_drive_carries_a_body_round_its_centre) {
     baked_shot_free(&shot);
 }
 
+TEST(a_body_slides_along_its_guide_until_that_lets_go) {
+    for (int rigid = 0; rigid < 2; rigid++) {
+        baked_shot shot = bake_shot(
+            "[scene]\nframes = 20\nfloor = -0.5\n" BAR
+            "rotation = 0 0 60\nvelocity = 1 0 0\nsolver = %s\n"
+            "[region rail]\nbody = bar\ndimensions = 1 0.1 1\npin = yes\naxes = x z\nstop = 0.6\n"
+            "[body ball]\nshape = sphere\ndimensions = 0.05 0.05 0.05\nsolver = rigid\nposition = "
+            "-0.15 0.03 0\nvelocity = 1 0 0\n",
+            rigid ? "rigid" : "fem");
+        const cz_quat upright = shot_pieces(&shot, 0, 1)->data->motion.rotation;
+        assert_near(shot_pieces(&shot, 0, 3)->data->motion.position.y, -9.81 / 288, 0.003);
+        assert_true(shot_pieces(&shot, 1, 7)->data->motion.position.x < 0);
+        const cz_motion held = shot_pieces(&shot, 0, 15)->data->motion;
+        assert_near(held.position.x, 0, 1e-3);
+        assert_vec3_near(held.rotation.v, upright.v, 0.01);
+        assert_true(shot_pieces(&shot, 0, 0)->data->motion.position.y < held.position.y - 0.02);
+        baked_shot_free(&shot);
+    }
+}
+
+TEST(a_rubber_region_in_lead_has_the_stiffness_of_rubber) {
+    baked_shot shot = bake_shot("[scene]\nframes = 3\n" WEIGHTLESS BAR "material = lead\n" LEFT
+                                "pin = yes\n" RIGHT "velocity = 0.06 0 0\n"
+                                "[region band]\ndimensions = 0.16 1 1\nmaterial = rubber\n");
+    const double force = 2e6 * AREA * 0.005 / 0.16;
+    assert_near(peak_force(&shot, 0), force, 0.2 * force);
+    baked_shot_free(&shot);
+}
+
 TEST(a_slow_and_a_fast_pull_meet_the_same_stiffness) {
     // Statics, and then explicit steps: the pull lasts 50 transits of a wave.
     for (int fast = 0; fast < 2; fast++) {
@@ -229,6 +258,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pin_carries_the_weight_until_it_lets_go),
         cmocka_unit_test(a_drive_carries_a_body_round_its_centre),
+        cmocka_unit_test(a_body_slides_along_its_guide_until_that_lets_go),
+        cmocka_unit_test(a_rubber_region_in_lead_has_the_stiffness_of_rubber),
         cmocka_unit_test(a_slow_and_a_fast_pull_meet_the_same_stiffness),
         cmocka_unit_test(tractions_break_a_free_bar_in_its_weak_region),
         cmocka_unit_test(a_traction_accelerates_a_free_body_with_its_heavy_end),
