@@ -317,9 +317,12 @@ void cz_world_visit_cloth(cz_world *world, cz_parcel_visitor *visit, void *conte
     cz_particles *particles = &cloth->particles;
     for (int i = 0; i < particles->now.count; i++) {
         cz_particle_state *state = &particles->states.data[i];
-        const cz_parcel parcel = {world->drapery->bodies.data[state->fabric].body, -1,
+        const cz_parcel parcel = {world->drapery->bodies.data[state->fabric].body,
+                                  -1,
                                   particles->now.data[i].position,
-                                  cz_particle_velocity(particles, i), state->mass};
+                                  cz_particle_velocity(particles, i),
+                                  state->mass,
+                                  state->radius};
         const cz_vec3 kick = visit(context, &parcel);
         state->previous = cz_add_scaled(state->previous, kick, -particles->step);
         cloth->rest.asleep &= cz_length_squared(kick) == 0;

@@ -10,6 +10,7 @@
 #include "scene/direction.h"
 #include "step/archive.h"
 #include "step/promotion.h"
+#include "world/safety_glass.h"
 #include "world/strain.h"
 
 #include <string.h>
@@ -150,7 +151,9 @@ static bool return_to_rigid(cz_world *world, deformer *one, cz_task *task) {
 static bool release_settled(cz_world *world, cz_task *task) {
     for (int i = world->deforming->list.count - 1; i >= 0; i--) {
         deformer *one = &world->deforming->list.data[i];
-        if (!cz_has_settled(&one->settling, one->promoted.solid, world->time))
+        // Safety glass goes at its first crack, or the striker would sink in between the pieces.
+        if (!cz_has_settled(&one->settling, one->promoted.solid, world->time) &&
+            !(isfinite(one->settling.next_look) && cz_world_gives_way(world, &one->promoted)))
             continue;
         if (!return_to_rigid(world, one, task))
             return false;
@@ -178,9 +181,12 @@ void cz_world_visit_deforming(cz_world *world, cz_parcel_visitor *visit, void *c
         const double share = 1 / promoted->solid->mass_scale;
         for (int node = 0; node < body->nodes.count; node++) {
             cz_vec3 *velocity = &body->velocities[node].vector;
-            const cz_parcel parcel = {world->fragments.data[promoted->fragment].body, -1,
-                                      cz_fem_position(body, node), *velocity,
-                                      share * body->nodes.data[node].mass};
+            const cz_parcel parcel = {world->fragments.data[promoted->fragment].body,
+                                      -1,
+                                      cz_fem_position(body, node),
+                                      *velocity,
+                                      share * body->nodes.data[node].mass,
+                                      0};
             *velocity = cz_add_scaled(*velocity, visit(context, &parcel), share);
         }
     }

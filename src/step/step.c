@@ -8,6 +8,7 @@
 #include "step/deformables.h"
 #include "step/effects.h"
 #include "step/impact.h"
+#include "step/laminates.h"
 #include "step/lasting_loads.h"
 #include "step/placement.h"
 #include "step/static_loads.h"
@@ -116,6 +117,7 @@ static bool advance_to(cz_world *world, double time, cz_task *task) {
         double limit = time, reached;
         if (!cz_world_step_loading(world, &limit, task))
             return false;
+        cz_world_meet_laminates(world, &limit);
         cz_world_step_laminates(world, &limit);
         if (!cz_world_step_cloth(world, &limit, task) ||
             !cz_world_step_deforming(world, cz_constraints_steer(world, limit), &reached, task) ||

@@ -141,7 +141,7 @@ void cz_world_visit_debris(cz_world *world, cz_parcel_visitor *visit, void *cont
         const double mass = particle->density * CZ_PI / 6 * pow(particle->size, 3);
         const cz_vec3 kick =
             visit(context, &(cz_parcel){particle->body, -1, particle->motion.position,
-                                        particle->motion.velocity, mass});
+                                        particle->motion.velocity, mass, particle->size / 2});
         if (cz_length(kick) > 0)
             cz_debris_kick(&world->debris->all, i, kick, world->time);
     }

@@ -1,6 +1,6 @@
 #include "world/laminates.h"
 
-#include "film/film.h"
+#include "film/surface.h"
 #include "material/tempering.h"
 #include "material/tuning.h"
 #include "scene/safety_glass.h"
@@ -25,6 +25,7 @@ typedef struct laminate {
     cz_pose birth_pose;       // from rest coordinates to where it crazed
     int film_id;              // of the fragment that shows the film, or -1
     cz_int_array film_shards; // for each point of that
+    cz_film_surface surface;  // made when it is wanted
 } laminate;
 
 typedef struct cz_laminates {
@@ -70,6 +71,7 @@ static void store_film(cz_world *world, const laminate *one, bool with_bend) {
 // being used again.
 static bool renew_film(cz_world *world, laminate *one, cz_task *task) {
     const int parent = one->film_id;
+    cz_film_surface_free(&one->surface);
     one->film_id = one->film.triangles.count > 0 ? world->fragments.count : -1;
     if (one->film_id < 0) {
         if (parent >= 0)
@@ -251,11 +253,21 @@ static void advance_laminate(cz_world *world, laminate *one, double duration) {
     cz_neighbours_free(&near);
 }
 
+bool cz_world_laminates_are_ahead(const cz_world *world) {
+    return world->laminates->time > world->time;
+}
+
+cz_film_surface *cz_world_film_surface(cz_world *world, int index) {
+    laminate *one = &world->laminates->list.data[index];
+    cz_film_surface_follow(&one->surface, &one->film);
+    return &one->surface;
+}
+
 void cz_world_step_laminates(cz_world *world, double *limit) {
     cz_laminates *all = world->laminates;
     if (!all)
         return;
-    if (all->time <= world->time) {
+    if (!cz_world_laminates_are_ahead(world)) {
         const double start = cz_seconds(), left = *limit - world->time;
         double steps = 1;
         for (int i = 0; i < all->list.count; i++) {
@@ -280,8 +292,12 @@ void cz_world_visit_laminates(cz_world *world, cz_parcel_visitor *visit, void *c
         const laminate *one = &world->laminates->list.data[i];
         for (int k = 0; k < one->film.shards.count; k++) {
             cz_motion *motion = &one->film.shards.data[k].motion;
-            const cz_parcel parcel = {one->body, -1, motion->position, motion->velocity,
-                                      one->film.shards.data[k].mass};
+            const cz_parcel parcel = {one->body,
+                                      -1,
+                                      motion->position,
+                                      motion->velocity,
+                                      one->film.shards.data[k].mass,
+                                      one->film.shards.data[k].thickness / 2};
             motion->velocity = cz_add(motion->velocity, visit(context, &parcel));
         }
     }
@@ -350,6 +366,7 @@ void cz_world_free_laminates(cz_world *world) {
     for (int i = 0; i < world->laminates->list.count; i++) {
         laminate *one = &world->laminates->list.data[i];
         cz_film_free(&one->film);
+        cz_film_surface_free(&one->surface);
         cz_array_free(&one->states);
         cz_array_free(&one->film_shards);
     }
@@ -359,7 +376,7 @@ void cz_world_free_laminates(cz_world *world) {
 
 void cz_archive_laminates(cz_archive *archive, cz_world *world) {
     CZ_ARCHIVES_ALL_OF(cz_laminates, 24);
-    CZ_ARCHIVES_ALL_OF(laminate, 192);
+    CZ_ARCHIVES_ALL_OF(laminate, 320);
     if (!cz_archive_room(archive, &world->laminates, 1))
         return;
     cz_laminates *all = world->laminates;
@@ -369,6 +386,7 @@ void cz_archive_laminates(cz_archive *archive, cz_world *world) {
         cz_archive_value(archive, &one->body);
         cz_archive_value(archive, &one->first_fragment);
         cz_archive_film(archive, &one->film);
+        cz_archive_value(archive, &one->surface.next_step);
         cz_archive_array(archive, &one->states);
         cz_archive_value(archive, &one->birth_pose);
         cz_archive_value(archive, &one->film_id);

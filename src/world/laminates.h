@@ -11,6 +11,10 @@
 bool cz_world_craze(cz_world *world, const cz_promoted *promoted, int parent, cz_task *task);
 int cz_world_laminate_count(const cz_world *world);
 
+// These two are for a world that has some. The surface is where the shards are now.
+bool cz_world_laminates_are_ahead(const cz_world *world);
+struct cz_film_surface *cz_world_film_surface(cz_world *world, int index);
+
 // Steps them toward `limit`, and lowers that to where they have got.
 void cz_world_step_laminates(cz_world *world, double *limit);
 // Each free shard is one parcel.

@@ -9,6 +9,7 @@ typedef struct cz_parcel {
     int fragment; // if that is rigid; else -1
     cz_vec3 position, velocity;
     double mass;
+    double radius; // within which it touches things; 0 for a point of a solid
 } cz_parcel;
 
 // Returns what is to be added to the parcel's velocity.

@@ -282,7 +282,9 @@ TEST(a_tempered_pane_that_dices_and_a_laminated_one_that_a_ball_tears) {
         "[region top]\nbody = door\nposition = 1 0.7 0\ndimensions = 1 0.05 1\npin = yes\n"
         "[body screen]\nshape = box\ndimensions = 0.2 0.2 0.005\ndrop = 0\nmaterial = glass\n"
         "laminate = yes\ntets = 400\n[body ball]\nshape = sphere\ndimensions = 0.06 0.06 0.06\n"
-        "material = steel\nsolver = rigid\nposition = 0 0.1 -0.2\nvelocity = 0 0 60\n",
+        "material = steel\nsolver = rigid\nposition = 0 0.1 -0.2\nvelocity = 0 0 60\n"
+        "[body curtain]\nshape = sheet\nsolver = cloth\ndimensions = 0.3 0 0.2\ncells = 54\n"
+        "rotation = 90 0 0\nposition = 0 0.11 0.05\n",
         2, 6);
 }
 

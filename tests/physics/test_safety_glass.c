@@ -179,6 +179,53 @@ TEST(a_much_harder_blow_tears_the_film_and_leaves_most_shards_on_it) {
     baked_shot_free(&shot);
 }
 
+#define LAMINATE(name, height)                                                                     \
+    "[body " name                                                                                  \
+    "]\nshape = box\ndimensions = 0.24 0.006 0.24\nmaterial = glass\nlaminate = yes\n"             \
+    "tets = 400\nposition = 0 " height " 0\n"
+#define SIDES(name, x)                                                                             \
+    "[region left]\nbody = " name "\npin = yes\nposition = -" x " 0 0\ndimensions = 0.03 1 1\n"    \
+    "[region right]\nbody = " name "\npin = yes\nposition = " x " 0 0\ndimensions = 0.03 1 1\n"
+#define STEEL_BALL(name, height, speed)                                                            \
+    "[body " name "]\nshape = sphere\ndimensions = 0.04 0.04 0.04\nmaterial = steel\n"             \
+    "solver = rigid\nposition = 0 " height " 0\nvelocity = 0 " speed " 0\n"
+
+static double lowest_point(baked_shot *shot, int body) {
+    const cz_piece_array *pieces = shot_pieces(shot, body, 0);
+    double lowest = INFINITY;
+    for (const cz_piece *piece = pieces->data; piece < pieces->data + pieces->count; piece++)
+        for (int i = 0; i < piece->fragment->surface.points.count; i++)
+            lowest = cz_min(
+                lowest,
+                cz_pose_apply(cz_piece_pose(piece), piece->fragment->surface.points.data[i]).y);
+    return lowest;
+}
+
+// In each shot, the first body comes to lie on the second.
+TEST(a_crazed_pane_meets_soft_bodies_cloth_and_other_panes) {
+    static const struct {
+        const char *bodies;
+        int pane;
+    } CASES[] = {
+        {"[body ball]\nshape = sphere\ndimensions = 0.12 0.12 0.12\nmaterial = rubber\ntets = 300\n"
+         "position = 0 0.07 0\nvelocity = 0 -10 0\n" LAMINATE("pane", "0") SIDES("pane", "0.12"),
+         1},
+        {LAMINATE("pane", "0.04") "[body cloth]\nshape = sheet\nsolver = cloth\ncells = 256\n"
+                                  "dimensions = 0.5 0 0.5\n" SIDES("cloth", "0.25")
+                                      STEEL_BALL("ball", "0.065", "-7"),
+         0},
+        {LAMINATE("upper", "0.08") LAMINATE("lower", "0") SIDES("lower", "0.12")
+             STEEL_BALL("above", "0.105", "-7") STEEL_BALL("below", "-0.025", "7"),
+         0}};
+    for (int i = 0; i < CZ_COUNT_OF(CASES); i++) {
+        baked_shot shot = bake_shot("[scene]\nframes = 12\nfloor = none\n%s", CASES[i].bodies);
+        assert_between(shot_pieces(&shot, CASES[i].pane, 0)->count, 100, 2500);
+        assert_between(lowest_point(&shot, 0) - lowest_point(&shot, 1), 0.001, 0.3);
+        assert_between(shot_energy(&shot, 12), -INFINITY, shot_energy(&shot, 1) / 2);
+        baked_shot_free(&shot);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tempered_pane_dices_as_its_stored_energy_says),
@@ -188,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_mosaic_of_a_hollow_ball_is_closed_and_adds_up),
         cmocka_unit_test(
             a_laminated_pane_crazes_sags_and_holds_a_ball_that_falls_a_metre_and_a_half),
+        cmocka_unit_test(a_crazed_pane_meets_soft_bodies_cloth_and_other_panes),
         cmocka_unit_test(a_much_harder_blow_tears_the_film_and_leaves_most_shards_on_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
