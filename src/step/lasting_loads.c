@@ -18,26 +18,13 @@ static const double LEAST_CHANGE = 0.15;
 static const double LONGEST_WAIT = 0.4;
 // Slower than this, in m/s, a part is at rest.
 static const double RESTING_SPEED = 0.05;
-// A broken piece is not solved while others of its body bring this share of its load.
-static const double WEDGING = 0.1;
+// A broken piece is wedged if others of its body bring this share of its load, beyond this many
+// times what presses on it.
+static const double WEDGING = 0.1, BORNE_BY_KIN = 2;
 
 // Spin is a load once density times the square of the rim's speed passes this share of the
 // strength.
 static const double TELLING_SPIN = 0.1;
-
-// Small parts that tumble in a collapse bear nothing for long, and debris is left alone.
-static bool is_watched(const cz_world *world, int id) {
-    if (cz_world_static_body(world, id))
-        return true;
-    if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
-        cz_world_body_of(world, id)->settings->solver != CZ_SOLVER_FEM ||
-        !cz_world_may_split(world, id) || cz_constraints_strains(world, id) ||
-        cz_constraints_follows(world, id) || cz_assembly_of(world, id) >= 0)
-        return false;
-    return cz_world_is_major(world, id) ||
-           (isnan(world->fragments.data[id].break_time) &&
-            cz_length(cz_world_motion(world, id).velocity) < RESTING_SPEED);
-}
 
 // About the sum of the centrifugal forces; 0 if they cannot matter.
 static double spin_load(const cz_world *world, int id) {
@@ -48,6 +35,21 @@ static double spin_load(const cz_world *world, int id) {
                    TELLING_SPIN * cz_world_strength(world, id)
                ? fragment->rigid.mass * spin * rim_speed / 2
                : 0;
+}
+
+// Small pieces that tumble in a collapse bear nothing for long.
+static bool is_watched(const cz_world *world, int id) {
+    if (cz_world_static_body(world, id))
+        return true;
+    if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
+        cz_world_body_of(world, id)->settings->solver != CZ_SOLVER_FEM ||
+        !cz_world_may_split(world, id) || cz_constraints_strains(world, id) ||
+        cz_constraints_follows(world, id) || cz_assembly_of(world, id) >= 0)
+        return false;
+    return cz_world_is_major(world, id) ||
+           (!cz_world_is_parting(world, id) &&
+            (cz_length(cz_world_motion(world, id).velocity) < RESTING_SPEED ||
+             spin_load(world, id) > 0));
 }
 
 static void add_force(cz_load_summary *sum, cz_vec3 arm, double force, double size) {
@@ -113,14 +115,18 @@ static bool needs_solving(const cz_world *world, int id, const cz_load_summary *
 }
 
 // The pieces of a break wedge each other at points, with forces that real ones would crush away.
+// Those that only hold up the weight of another body are true.
 static bool is_wedged(const cz_world *world, int id, const cz_load *loads, int count,
                       double gross) {
     const cz_fragment *fragments = world->fragments.data;
     double wedging = 0;
-    for (const cz_load *load = loads; load < loads + count; load++)
-        if (load->partner != CZ_FLOOR && fragments[load->partner].body == fragments[id].body)
-            for (int k = 0; k < load->pair.count; k++)
-                wedging += cz_length(load->pair.forces[k]);
+    for (const cz_load *load = loads; load < loads + count; load++) {
+        const bool kin =
+            load->partner != CZ_FLOOR && fragments[load->partner].body == fragments[id].body;
+        const double factor = kin ? 1 : cz_load_supports(world, load) ? 0 : -BORNE_BY_KIN;
+        for (int k = 0; k < load->pair.count; k++)
+            wedging += factor * cz_length(load->pair.forces[k]);
+    }
     return !isnan(fragments[id].break_time) && wedging > WEDGING * gross;
 }
 

@@ -111,10 +111,14 @@ static bool runs_events(const cz_scene_body *body) {
     return !body->cracks && body->solver == CZ_SOLVER_FEM && cz_body_is_brittle(body);
 }
 
+bool cz_world_is_parting(const cz_world *world, int id) {
+    return world->time < world->fragments.data[id].break_time + PARTING_TIME;
+}
+
 bool cz_world_is_major(const cz_world *world, int id) {
     const cz_fragment *fragment = &world->fragments.data[id];
     return fragment->volume >= MAJOR_SHARE * cz_world_body_of(world, id)->volume &&
-           !(world->time < fragment->break_time + PARTING_TIME);
+           !cz_world_is_parting(world, id);
 }
 
 bool cz_world_is_measured(const cz_world *world, int id) {

@@ -34,6 +34,8 @@ bool cz_world_breaks_in_cells(const cz_world *world, int id);
 bool cz_world_may_break(const cz_world *world, int id);
 // Whether it may split, and an impact is hard enough to promote it.
 bool cz_world_would_promote(const cz_world *world, int id, double speed, double energy);
+// Whether it has broken off just now.
+bool cz_world_is_parting(const cz_world *world, int id);
 // Whether the eye follows the fragment: it is a large share of its body, and has not broken off
 // just now. Such fragments are worth more care than debris.
 bool cz_world_is_major(const cz_world *world, int id);

@@ -1,5 +1,6 @@
 // Stress alone decides what breaks, however the load gets to the body.
 #include "support/check.h"
+#include "support/masonry.h"
 #include "support/shots.h"
 
 #define IN_SPACE "floor = none\ngravity = 0 0 0\n"
@@ -65,6 +66,32 @@ TEST(a_beam_breaks_under_what_rests_on_it_and_stands_still_under_a_third) {
     // One static solve, and no steps.
     assert_true(shot_number(&light, "bodies", 0, "tet_steps") < 3000 * 300);
     baked_shot_free(&light);
+}
+
+// A bar breaks off a block, and is left across two other parts of its body, of which it has 6%.
+// Then a block of steel is set down on it. Returns the block's height in the end.
+static double load_shard(double length) {
+    const cz_box boxes[] = {{{-0.4, 0, -0.1}, {-0.25, 0.15, 0.1}},
+                            {{0.25, 0, -0.1}, {0.4, 0.15, 0.1}},
+                            {{-0.3, 0.155, -0.02}, {0.6, 0.195, 0.02}},
+                            {{0.6, 0.1, -0.1}, {0.8, 0.25, 0.1}}};
+    baked_shot shot =
+        bake_shot("[scene]\nframes = 20\n[body lintel]\nmodel = %s\nmaterial = plaster\ntets = "
+                  "3000\nposition = 0 0 0\n"
+                  "[region hand]\nbody = lintel\nposition = 0.3 0.18 0\ndimensions = 0.1 0.05 "
+                  "0.1\npin = yes\nstop = 0.1\n"
+                  "[body block]\n" STEEL_BOX "dimensions = 0.1 0.2 %g\nkey.1 = 0 0.32 0\nkey.8 = 0 "
+                  "0.31 0\nkey.12 = 0 0.2905 0\nrelease = 13\n",
+                  write_boxes("lintel.obj", boxes, 4), length);
+    assert_true(shot_number(&shot, "bodies", 0, "first_crack_time") < 0.3);
+    const double height = motion_of(&shot, 1, 0).position.y;
+    baked_shot_free(&shot);
+    return height;
+}
+
+TEST(a_heavy_block_snaps_a_shard_that_bridges_two_others) {
+    assert_near(load_shard(0.1), 0.29, 0.005);
+    assert_true(load_shard(1.4) < 0.22);
 }
 
 static baked_shot bridge(int seed, const char *pier_keys) {
@@ -189,6 +216,7 @@ TEST(the_length_and_rate_of_a_shot_do_not_change_a_pulled_rod) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_beam_breaks_under_what_rests_on_it_and_stands_still_under_a_third),
+        cmocka_unit_test(a_heavy_block_snaps_a_shard_that_bridges_two_others),
         cmocka_unit_test(a_bridge_stands_on_three_piers_and_falls_when_one_sinks),
         cmocka_unit_test(a_slab_that_lies_flat_is_not_bent_by_its_weight),
         cmocka_unit_test(a_slow_heavy_blow_crushes_what_a_light_one_does_not),
