@@ -213,6 +213,24 @@ TEST(one_bond_keeps_the_rim_of_a_broken_pane_in_its_frame) {
     baked_shot_free(&shot);
 }
 
+// As a beam on an elastic bed, it pulls at the edge with 0.8 of its own bending stress, which for
+// mortar is too much from 0.8 m on. Spread evenly over the joint, that would hold 5 m.
+TEST(a_slab_that_hangs_from_one_face_peels_when_it_bends) {
+    for (int peels = 0; peels < 2; peels++) {
+        const double length = peels ? 1.6 : 0.8;
+        baked_shot shot =
+            bake_shot("[scene]\nframes = 8\nfloor = none\n[body slab]\nshape = box\ndimensions = "
+                      "%g 0.12 0.5\nposition = %g 0 0\nmaterial = concrete\ntets = 1500\n"
+                      "[body wall]\nshape = box\ndimensions = 1 0.5 1\nposition = -0.5 0.31 "
+                      "0\nsolver = static\n[bond b]\nbodies = slab wall\n",
+                      length + 1, (length - 1) / 2);
+        const cz_piece_array *pieces = shot_pieces(&shot, 0, 0);
+        assert_int_equal(pieces->count, 1);
+        assert_int_equal(pieces->data->motion.position.y < -0.01, peels);
+        baked_shot_free(&shot);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_joint_has_its_strength_in_tension),
@@ -227,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_toppling_chimney_breaks_in_mid_fall_near_a_third_of_its_height),
         cmocka_unit_test(a_deck_cracks_through_when_its_pier_sinks),
         cmocka_unit_test(one_bond_keeps_the_rim_of_a_broken_pane_in_its_frame),
+        cmocka_unit_test(a_slab_that_hangs_from_one_face_peels_when_it_bends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
