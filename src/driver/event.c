@@ -6,7 +6,9 @@
 
 // Times are counted in transits of a pressure wave through the largest solid. The event ends after
 // a quiet spell, in which neither the crack area nor, before the first crack, the load grew by
-// NEWS, and at the latest MOST_TRANSITS after the blow.
+// NEWS, and at the latest MOST_TRANSITS after the blow. No wave passes from one piece to the next,
+// so once a solid has shattered, that spell is counted in transits of its longest piece, and less
+// growth is news.
 static const double QUIET_TRANSITS = 5, MOST_TRANSITS = 40, NEWS = 1.04;
 // A blow is followed for at most this many transits.
 static const double LONGEST_BLOW = 100;
@@ -92,14 +94,23 @@ typedef struct news {
     double area, load, time;
 } news;
 
-static void note_news(cz_event *event, news *last) {
+static void note_news(cz_event *event, double growth, news *last) {
     double area = 0;
     for (int i = 0; i < event->solid_count; i++) {
         area += event->solids[i]->cracks.area;
         event->load = cz_max(event->load, event->solids[i]->failure.load);
     }
-    if (area > NEWS * last->area || (area == 0 && event->load > NEWS * last->load))
+    if (area > growth * last->area || (area == 0 && event->load > NEWS * last->load))
         *last = (news){area, event->load, event->duration};
+}
+
+static double piece_transit(const cz_event *event) {
+    double longest = 0;
+    for (int i = 0; i < event->solid_count; i++)
+        longest = cz_max(longest, event->solids[i]->cracks.area > 0
+                                      ? cz_solid_piece_transit(event->solids[i])
+                                      : cz_solid_transit(event->solids[i]));
+    return longest;
 }
 
 bool cz_run_event(cz_event *event, cz_task *task) {
@@ -109,7 +120,7 @@ bool cz_run_event(cz_event *event, cz_task *task) {
                                   cz_solid_transit(event->solids[event->solid_count - 1]));
     blow hit = start_blow(event);
     news last = {0};
-    double next_look = transit, end = INFINITY;
+    double spell = transit, next_look = transit, end = INFINITY;
     event->duration = event->blow_time = event->load = 0;
     bool ok = true;
     int batch = 0;
@@ -117,18 +128,19 @@ bool cz_run_event(cz_event *event, cz_task *task) {
         const double duration = cz_system_batch(system);
         ok = cz_system_advance(system, event->time + event->duration, duration, task);
         event->duration += duration;
-        note_news(event, &last);
+        note_news(event, 1 + (NEWS - 1) * spell / transit, &last);
         if (event->fleeting && event->solids[0]->cracks.area > 0)
             end = cz_min(end, event->duration + CROSSING_TRANSITS * transit);
         if (event->duration < next_look)
             continue;
-        next_look = event->duration + transit;
+        spell = piece_transit(event);
+        next_look = event->duration + spell;
         cz_progress_again(task);
         if (blow_goes_on(event, &hit))
             last.time = event->blow_time = event->duration;
         event->unfinished = event->blow_time > LONGEST_BLOW * transit;
         if (event->unfinished ||
-            event->duration > cz_min(last.time + QUIET_TRANSITS * transit,
+            event->duration > cz_min(last.time + QUIET_TRANSITS * spell,
                                      event->blow_time + MOST_TRANSITS * transit))
             break;
     }

@@ -148,11 +148,22 @@ double cz_system_approach_time(const cz_system *system, double longest) {
     return longest;
 }
 
+// The curves of a shell run at the scale of its gauge, so finer tets need no more tests for
+// failure.
+static int steps_per_batch(const cz_system *system) {
+    double fineness = INFINITY;
+    for (int i = 0; i < system->count; i++) {
+        const cz_solid *solid = system->members[i].solid;
+        fineness = cz_min(fineness, solid->failure.curves ? solid->body.field.fineness : 1);
+    }
+    return (int)(STEPS_PER_BATCH * fineness);
+}
+
 double cz_system_batch(const cz_system *system) {
     double batch = INFINITY;
     for (int i = 0; i < system->count; i++) {
         const system_member *member = &system->members[i];
-        const double stable = STEPS_PER_BATCH * cz_fem_stable_step(&member->solid->body);
+        const double stable = steps_per_batch(system) * cz_fem_stable_step(&member->solid->body);
         batch = cz_min(cz_obstacles_longest_batch(&member->contacts, stable), batch);
     }
     return ldexp(batch, -system->halvings);
@@ -237,9 +248,10 @@ static bool try_batch(cz_system *system, double time, double duration) {
     for (int i = 0; i < system->count; i++)
         cz_obstacles_prepare(&system->members[i].contacts, duration);
     save(system);
-    const double step = duration / STEPS_PER_BATCH;
-    for (int k = 1; k <= STEPS_PER_BATCH; k++)
-        take_step(system, time + k * step, step, k == STEPS_PER_BATCH);
+    const int steps = steps_per_batch(system);
+    const double step = duration / steps;
+    for (int k = 1; k <= steps; k++)
+        take_step(system, time + k * step, step, k == steps);
     if (!is_sound(system, step)) {
         restore(system);
         return false;

@@ -93,7 +93,8 @@ cz_sym3 cz_fem_response(const cz_fem_body *body, int tet, cz_sym3 strain) {
     strain = cz_fem_soften(body, tet, strain);
     return cz_fem_soften(
         body, tet,
-        cz_sym3_add_scaled(share > 0 ? cz_wall_response(body, tet, strain) : (cz_sym3){0},
+        cz_sym3_add_scaled(cz_fem_has_membrane(body, tet) ? cz_wall_response(body, tet, strain)
+                                                          : (cz_sym3){0},
                            cz_hooke(cz_fem_material(body, tet), strain), 1 - share));
 }
 
@@ -128,7 +129,7 @@ double cz_fem_elastic_energy(const cz_fem_body *body) {
         const double share = cz_fem_wall_share(body, t);
         energy += (1 - share) * cz_fem_tet_volume(body, t) *
                   cz_sym3_contract(cz_hooke(cz_fem_material(body, t), strain), strain) / 2;
-        energy += share > 0 ? cz_wall_energy(body, t) : 0;
+        energy += cz_fem_has_membrane(body, t) ? cz_wall_energy(body, t) : 0;
     }
     return energy;
 }

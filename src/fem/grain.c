@@ -3,6 +3,8 @@
 // A wall's core, being soft, adds less to its bending along the grain. Its sheets make up for that
 // if up to this share of their overlap is left out. It is fitted to the sag of boards.
 static const double CORE_LOSS = 0.07;
+// Likewise a slab's false strains cost less, and it needs up to this share less of their cure.
+static const double CURE_LOSS = 0.6;
 
 // 1 along the grain, and the root of `factor` across it.
 static cz_mat3 scaling(cz_vec3 grain, double factor) {
@@ -37,12 +39,14 @@ cz_wall *cz_fem_stretch_walls(const cz_fem_body *body, const cz_wall *walls) {
     cz_wall *stretched = cz_duplicate(walls, (size_t)body->mesh.tets.count, sizeof *walls);
     for (int tet = 0; cz_fem_is_orthotropic(body) && tet < body->mesh.tets.count; tet++) {
         cz_wall *wall = &stretched[body->source_tets[tet]];
-        if (wall->share == 0)
+        if (cz_wall_is_plain(wall))
             continue;
         const double softening = cz_material_softening(cz_fem_material(body, tet));
         const cz_vec3 normal = cz_mat3_apply(scaling(body->field.grain, softening), wall->normal);
         wall->normal = cz_normalize(normal);
         wall->thickness *= sqrt(softening) / cz_length(normal);
+        wall->stiffening *= 1 - CURE_LOSS * (1 - softening);
+        wall->gauge *= softening;
         for (int i = 0; i < CZ_WALL_LINKS; i++)
             wall->overlaps[i] *= 1 - CORE_LOSS * (1 - softening);
     }

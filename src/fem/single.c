@@ -74,7 +74,7 @@ static void find_homes(cz_single *single, const cz_groups *expiring, int batches
 }
 
 // Longer runs have fewer blocks on their borders, which are fetched from memory twice a step.
-// Cracks only take partners away, so the plan lasts.
+// Cracks only take partners away, so the plan lasts. A slab has none, and needs no plan.
 static void plan_membranes(const cz_fem_body *body, int blocks) {
     cz_single *single = body->single;
     enum { PATCH_BLOCKS = CZ_PATCH_TETS / CZ_SINGLE_LANES, RUNS_A_THREAD = 4 };
@@ -126,8 +126,10 @@ void cz_single_begin(cz_fem_body *body) {
     single->homes = cz_new(int, blocks);
     single->partners = cz_allocate((size_t)count, sizeof *single->partners);
     plan_membranes(body, blocks);
-    for (int tet = 0; tet < count; tet++)
+    for (int tet = 0; tet < count; tet++) {
         copy_wall(body, tet);
+        single->in_wall[tet / CZ_SINGLE_LANES] |= cz_fem_has_membrane(body, tet);
+    }
     for (int tet = count; tet < blocks * CZ_SINGLE_LANES; tet++)
         for (int i = 0; i < CZ_WALL_LINKS; i++)
             single->walls[blocks - 1].partners[i][tet % CZ_SINGLE_LANES] =

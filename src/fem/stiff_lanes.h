@@ -36,13 +36,32 @@ typedef struct step_job {
     cz_vec3 *net_impulses; // by range of nodes, or NULL
 } step_job;
 
-// NULL if all the tets of that block are solid.
+// NULL if all the tets of that block are plain.
 CZ_WIDE const cz_lane_walls *wall_at(const step_job *job, int block) {
     return block < job->wall_count && job->in_wall[block] ? &job->walls[block] : NULL;
 }
 
 CZ_WIDE int home_of(const step_job *job, int block) {
     return job->homes ? job->homes[block] : block;
+}
+
+// Of the displacement, as find_membranes has left it.
+CZ_WIDE cz_wide_mat3 *kept_gradient(const step_job *job, int block) {
+    return (cz_wide_mat3 *)&job->membranes[8 * (ptrdiff_t)job->wall_count] + home_of(job, block);
+}
+
+// What a block's tets are. Each kind has its own copy of the code, without a branch: GCC would pass
+// values that are wider than a register across that in memory.
+typedef enum block_kind { SOLID, SLAB, WALL, BOTH } block_kind;
+
+CZ_WIDE block_kind kind_of(const step_job *job, int block) {
+    const cz_lane_walls *wall = wall_at(job, block);
+    if (!wall)
+        return SOLID;
+    const cz_quad *shares = (const cz_quad *)wall->share;
+    const cz_quad sums = shares[0] + shares[CZ_WIDE_QUADS - 1];
+    const cz_real sum = sums[0] + sums[1] + sums[2] + sums[3];
+    return sum == 8 ? WALL : sum == 0 ? SLAB : BOTH;
 }
 
 CZ_WIDE moduli moduli_of(const step_job *job, int block) {
@@ -144,22 +163,19 @@ static void find_membranes(void *context, int begin, int end) {
         const int block = list ? list[i] : i;
         if (i + AHEAD < count && (list || wall_at(job, i + AHEAD)))
             prefetch_membrane(job, list ? list[i + AHEAD] : i + AHEAD);
-        if (!wall_at(job, block))
+        if (!list && kind_of(job, block) < WALL)
             continue;
         if (body->field.tet_materials)
             m = moduli_of(job, block);
         const cz_lane_tets *tets = &job->tets[block];
+        const cz_wide_mat3 h = *kept_gradient(job, block) =
+            cz_displacement_gradient(tets, body->displacements);
         const cz_wide_sym3 strain =
-            lagged_strain(cz_green_strain(cz_displacement_gradient(tets, body->displacements)),
-                          *(const cz_wide_sym3 *)tets->strain, &m);
+            lagged_strain(cz_green_strain(h), *(const cz_wide_sym3 *)tets->strain, &m);
         cz_store_membranes(job->membranes, home_of(job, block),
                            cz_along_wall(strain, cz_wall_normal(&job->walls[block]), (cz_wide){0}));
     }
 }
-
-// What a block's tets are. Each kind has its own copy of the code, without a branch: GCC would pass
-// values that are wider than a register across that in memory.
-typedef enum block_kind { SOLID, WALL, BOTH } block_kind;
 
 // -V times the second Piola-Kirchhoff stress.
 CZ_WIDE cz_wide_sym3 stress_of(const step_job *job, int block, block_kind kind, cz_wide_sym3 strain,
@@ -169,9 +185,12 @@ CZ_WIDE cz_wide_sym3 stress_of(const step_job *job, int block, block_kind kind, 
     if (kind == SOLID)
         return damped_stress(strain, old, m, factor);
     const cz_lane_walls *wall = &job->walls[block];
-    const cz_wide_sym3 mix = cz_mix_membranes(wall, job->membranes, home_of(job, block)),
-                       stress =
-                           cz_wall_stress(wall, lagged_strain(strain, old, m), mix, m->thinning);
+    const cz_wide_sym3 lagged = lagged_strain(strain, old, m),
+                       stress = kind == SLAB ? cz_slab_stress(wall, lagged, m->thinning)
+                                             : cz_wall_stress(wall, lagged,
+                                                              cz_mix_membranes(wall, job->membranes,
+                                                                               home_of(job, block)),
+                                                              m->thinning);
     const cz_wide stiffness = factor * (m->twice_mu_now + m->twice_mu_before);
     if (kind == WALL)
         return cz_wide_sym3_scale(stress, stiffness);
@@ -183,7 +202,9 @@ CZ_WIDE void find_stress(const step_job *job, batch *work, int i, block_kind kin
     cz_lane_tets *block = &job->tets[work->first + i];
 #pragma GCC unroll 2
     for (int part = 0; part < CZ_WIDE_PARTS; part++) {
-        const cz_wide_mat3 h = cz_displacement_gradient(block, job->body->displacements);
+        const cz_wide_mat3 h = kind >= WALL
+                                   ? *kept_gradient(job, work->first + i)
+                                   : cz_displacement_gradient(block, job->body->displacements);
         const cz_wide_sym3 e = cz_green_strain(h);
         const cz_wide_mat3 p =
             cz_wide_multiply(cz_wide_plus_identity(h),
@@ -197,12 +218,6 @@ CZ_WIDE void find_stress(const step_job *job, batch *work, int i, block_kind kin
     }
 }
 
-CZ_WIDE bool is_all_wall(const cz_lane_walls *wall) {
-    const cz_quad *shares = (const cz_quad *)wall->share;
-    const cz_quad sum = shares[0] + shares[CZ_WIDE_QUADS - 1];
-    return sum[0] + sum[1] + sum[2] + sum[3] == 8;
-}
-
 CZ_WIDE void find_stresses(const step_job *job, batch *work) {
     const cz_fem_body *body = job->body;
     const bool mixed = body->field.tet_materials;
@@ -212,10 +227,12 @@ CZ_WIDE void find_stresses(const step_job *job, batch *work) {
         prefetch(work, i, 0, EARLY_LINES);
         if (wall_at(job, work->first + i + BATCH))
             prefetch_bytes(&job->walls[work->first + i + BATCH], offsetof(cz_lane_walls, gauges));
-        const cz_lane_walls *wall = wall_at(job, work->first + i);
-        if (!wall)
+        const block_kind kind = kind_of(job, work->first + i);
+        if (kind == SOLID)
             find_stress(job, work, i, SOLID);
-        else if (is_all_wall(wall))
+        else if (kind == SLAB)
+            find_stress(job, work, i, SLAB);
+        else if (kind == WALL)
             find_stress(job, work, i, WALL);
         else
             find_stress(job, work, i, BOTH);

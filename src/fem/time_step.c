@@ -33,17 +33,28 @@ double cz_fem_stiffness_bound(const cz_fem_body *body, int tet, const cz_vec3 co
                 2 * material->mu * cz_sym3_largest_eigenvalue(g));
 }
 
-double cz_fem_tet_stiffness(const cz_fem_body *body, int tet) {
+// Each corner gets the mass that it needs for a highest frequency of 1. Returns four times the
+// most.
+static double find_stiffnesses(const cz_fem_body *body, int tet, double stiffnesses[4]) {
     cz_vec3 corners[4];
     for (int k = 0; k < 4; k++)
         corners[k] = cz_tetmesh_point(&body->mesh, tet, k);
-    if (cz_fem_tet_volume(body, tet) == 0)
-        return 0;
-    if (body->sheet)
-        return cz_sheet_stiffness_bound(body, tet);
-    const double share = cz_fem_wall_share(body, tet);
-    return (1 - share) * cz_fem_stiffness_bound(body, tet, corners) +
-           (share > 0 ? cz_wall_stiffness_bound(body, tet) : 0);
+    const bool flat = cz_fem_tet_volume(body, tet) == 0;
+    const double solid = flat          ? 0
+                         : body->sheet ? cz_sheet_stiffness_bound(body, tet)
+                                       : (1 - cz_fem_wall_share(body, tet)) *
+                                             cz_fem_stiffness_bound(body, tet, corners);
+    for (int k = 0; k < 4; k++)
+        stiffnesses[k] = solid / 4;
+    if (!flat && cz_fem_has_membrane(body, tet))
+        cz_wall_stiffness_bounds(body, tet, stiffnesses);
+    return 4 *
+           cz_max(cz_max(stiffnesses[0], stiffnesses[1]), cz_max(stiffnesses[2], stiffnesses[3]));
+}
+
+double cz_fem_tet_stiffness(const cz_fem_body *body, int tet) {
+    double stiffnesses[4];
+    return find_stiffnesses(body, tet, stiffnesses);
 }
 
 // The damping as a time: the bound on the viscosity over that on the stiffness, for the worse of a
@@ -130,22 +141,22 @@ static double affordable_compliance(const cz_fem_body *body, const pool *pools, 
 }
 
 // Each corner gets its need, and those with a surplus share what is left. Returns the compliance.
-static double pool_at_sites(cz_fem_body *body, const pool *tets) {
-    const int corners = 4 * body->mesh.tets.count, *site_of = body->mesh.tets.data->nodes;
+static double pool_at_sites(cz_fem_body *body, const pool *corners) {
+    const int count = 4 * body->mesh.tets.count, *site_of = body->mesh.tets.data->nodes;
     pool *sites = cz_new(pool, body->mesh.nodes.count);
-    for (int corner = 0; corner < corners; corner++) {
-        sites[site_of[corner]].mass += tets[corner / 4].mass / 4;
-        sites[site_of[corner]].stiffness += tets[corner / 4].stiffness / 4;
+    for (int corner = 0; corner < count; corner++) {
+        sites[site_of[corner]].mass += corners[corner].mass;
+        sites[site_of[corner]].stiffness += corners[corner].stiffness;
     }
     const double compliance = affordable_compliance(body, sites, body->mesh.nodes.count);
     double *surpluses = cz_new(double, body->mesh.nodes.count);
-    for (int corner = 0; corner < corners; corner++)
-        surpluses[site_of[corner]] += surplus_of(&tets[corner / 4], compliance) / 4;
-    for (int corner = 0; corner < corners; corner++) {
+    for (int corner = 0; corner < count; corner++)
+        surpluses[site_of[corner]] += surplus_of(&corners[corner], compliance);
+    for (int corner = 0; corner < count; corner++) {
         const int site = site_of[corner];
-        const double own = surplus_of(&tets[corner / 4], compliance) / 4;
+        const double own = surplus_of(&corners[corner], compliance);
         body->corner_masses[corner] =
-            tets[corner / 4].stiffness * compliance / 4 +
+            corners[corner].stiffness * compliance +
             (own > 0 ? surplus_of(&sites[site], compliance) * own / surpluses[site] : 0);
     }
     free(surpluses);
@@ -159,15 +170,20 @@ void cz_fem_choose_masses(cz_fem_body *body) {
     double nominal_mass = 0; // the skin's volume, which sets `mass`, is not quite the tets'
     for (int t = 0; t < count; t++)
         nominal_mass += nominal_mass_of(body, t);
-    pool *tets = cz_new(pool, count);
-    for (int t = 0; t < count; t++)
-        tets[t] =
-            (pool){nominal_mass_of(body, t) * mass / nominal_mass, cz_fem_tet_stiffness(body, t)};
+    pool *tets = cz_new(pool, count), *corners = cz_new(pool, 4 * count);
+    for (int t = 0; t < count; t++) {
+        double stiffnesses[4];
+        tets[t] = (pool){nominal_mass_of(body, t) * mass / nominal_mass,
+                         find_stiffnesses(body, t, stiffnesses)};
+        for (int k = 0; k < 4; k++)
+            corners[4 * t + k] = (pool){tets[t].mass / 4, stiffnesses[k]};
+    }
     const double unpooled = affordable_compliance(body, tets, count);
     double *masses = body->corner_masses, total = 0;
     for (int corner = 0; corner < 4 * count; corner++)
         masses[corner] = cz_max(tets[corner / 4].mass, tets[corner / 4].stiffness * unpooled) / 4;
-    const double compliance = body->field.keeps_tets ? pool_at_sites(body, tets) : unpooled;
+    const double compliance = body->field.keeps_tets ? pool_at_sites(body, corners) : unpooled;
+    free(corners);
     free(tets);
     for (int corner = 0; corner < 4 * count; corner++)
         total += masses[corner];

@@ -20,8 +20,6 @@ static void load_lane(cz_wall_block *block, int lane, const cz_wall *wall, doubl
     const double arch = 1 + ARCH_STIFFENING * wall->turn * wall->edge / wall->thickness,
                  soft = cz_min(arch * CORE_STRETCH * cz_square(flatness), flatness);
     block->share[lane] = wall->share;
-    for (int axis = 0; axis < 3; axis++)
-        block->normal[axis][lane] = cz_axis(wall->normal, axis);
     block->edge[lane] = wall->edge;
     block->thickness[lane] = wall->thickness;
     block->shear[lane] = wall->share * CZ_CORE_SHEAR * flatness;
@@ -35,6 +33,12 @@ static void load_lane(cz_wall_block *block, int lane, const cz_wall *wall, doubl
             (wall->apex < 0 || wall->apex == k ? LEAST_GAUGE : 4 * wall->volume / (3 * volume));
 }
 
+static void load_slab_lane(cz_wall_block *block, int lane, const cz_wall *wall) {
+    block->own[lane] = wall->stiffening;
+    for (int k = 0; k < 4; k++)
+        block->gauges[k][lane] += k == wall->apex ? 0 : wall->gauge;
+}
+
 cz_wall_state *cz_wall_state_create(const cz_fem_body *body, const cz_wall *walls) {
     const int count = body->mesh.tets.count;
     cz_wall_state *state = cz_new(cz_wall_state, 1);
@@ -42,7 +46,7 @@ cz_wall_state *cz_wall_state_create(const cz_fem_body *body, const cz_wall *wall
     state->blocks = cz_enlarge_aligned(NULL, 0, state->block_count, sizeof *state->blocks);
     state->in_wall = cz_new(bool, state->block_count);
     state->membranes =
-        cz_enlarge_aligned(NULL, 0, 2 * CZ_LANES * state->block_count, sizeof *state->membranes);
+        cz_enlarge_aligned(NULL, 0, CZ_WALL_ROOM * state->block_count, sizeof *state->membranes);
     state->node_count = body->mesh.nodes.count;
     int *tets = cz_fem_tets_by_source(body);
     for (int tet = 0; tet < CZ_LANES * state->block_count; tet++) {
@@ -53,10 +57,16 @@ cz_wall_state *cz_wall_state_create(const cz_fem_body *body, const cz_wall *wall
         for (int i = 0; i < CZ_WALL_LINKS; i++)
             block->partners[i][lane] = tet;
         const double volume = cz_fem_tet_volume(body, tet);
-        if (volume == 0 || walls[body->source_tets[tet]].share == 0)
+        const cz_wall *wall = volume > 0 ? &walls[body->source_tets[tet]] : NULL;
+        // Remeshing would leave holes in a slab's membranes.
+        if (!wall || cz_wall_is_plain(wall) || (wall->share == 0 && !body->field.keeps_tets))
             continue;
-        const cz_wall *wall = &walls[body->source_tets[tet]];
-        load_lane(block, lane, wall, volume);
+        for (int axis = 0; axis < 3; axis++)
+            block->normal[axis][lane] = cz_axis(wall->normal, axis);
+        if (wall->share > 0)
+            load_lane(block, lane, wall, volume);
+        else
+            load_slab_lane(block, lane, wall);
         state->in_wall[tet / CZ_LANES] = true;
         for (int i = 0; i < CZ_WALL_LINKS; i++) {
             if (wall->partners[i] < 0 ||
@@ -200,23 +210,44 @@ double cz_wall_energy(const cz_fem_body *body, int tet) {
             block->hard[lane] * cz_square(cz_max(0, fabs(parts.stretch) - CZ_WALL_PLAY)));
 }
 
-// The sheet resists only motion along the wall, and the core's stretch only motion across it.
-double cz_wall_stiffness_bound(const cz_fem_body *body, int tet) {
+// The sheet resists only motion along the wall, and the core's stretch only motion across it. The
+// core's shear couples the two, as in a matrix of two by two. No move of the apex strains the
+// sheet.
+void cz_wall_stiffness_bounds(const cz_fem_body *body, int tet, double corners[4]) {
     const cz_wall_block *block = block_of(body, tet);
     const cz_material *material = cz_fem_material(body, tet);
     const int lane = tet % CZ_LANES;
     cz_sym3 g = {0};
-    for (int corner = 4 * tet; corner < 4 * tet + 4; corner++)
-        g = cz_sym3_add_outer(g, cz_fem_weighted_gradient(body, corner),
-                              1 / cz_fem_tet_volume(body, tet));
-    const split_strain parts = split(body, tet, cz_fem_soften(body, tet, g));
-    const double along = cz_sym3_largest_eigenvalue(parts.membrane);
-    const double sheet =
-        sheet_weight(block, lane) *
-        (along + cz_max(0, cz_material_thinning(material)) * cz_sym3_trace(parts.membrane));
-    return 8 * material->mu *
-           (block->shear[lane] * (along + parts.stretch) / 2 +
-            cz_max(sheet, (block->soft[lane] + block->hard[lane]) * parts.stretch));
+    double reaches[4]; // the trace of each corner's part of it, along the wall
+    for (int k = 0; k < 4; k++) {
+        const cz_sym3 own = cz_fem_soften(
+            body, tet,
+            cz_sym3_add_outer((cz_sym3){0}, cz_fem_weighted_gradient(body, 4 * tet + k),
+                              1 / cz_fem_tet_volume(body, tet)));
+        reaches[k] = cz_sym3_trace(split(body, tet, own).membrane);
+        g = cz_sym3_add_scaled(g, own, 1);
+    }
+    const split_strain parts = split(body, tet, g);
+    const double along = cz_sym3_largest_eigenvalue(parts.membrane),
+                 trace = cz_sym3_trace(parts.membrane),
+                 sheet = cz_max(0, sheet_weight(block, lane)) *
+                         (along + cz_max(0, cz_material_thinning(material)) * trace),
+                 stretch = (block->soft[lane] + block->hard[lane]) * parts.stretch;
+    const double tilt = block->shear[lane] * along / 2,
+                 slide = block->shear[lane] * parts.stretch / 2, across = stretch + tilt,
+                 within = sheet + slide,
+                 most = (across + within) / 2 + sqrt(cz_square(across - within) / 4 + tilt * slide);
+    for (int k = 0; k < 4; k++)
+        corners[k] +=
+            2 * material->mu * (reaches[k] > 1e-12 * trace ? most : cz_max(stretch, most - sheet));
+}
+
+bool cz_fem_is_on_a_face(const cz_fem_body *body, int site) {
+    const cz_int_array *star = cz_fem_star(body, site);
+    for (const int *corner = star->data; corner < star->data + star->count; corner++)
+        if (cz_fem_gauged_volume(body, *corner) != cz_fem_tet_volume(body, *corner / 4))
+            return true;
+    return false;
 }
 
 bool cz_fem_is_in_a_wall(const cz_fem_body *body, int site) {

@@ -29,11 +29,17 @@ typedef struct cz_wall_block {
     int partners[CZ_WALL_LINKS][CZ_LANES];
 } cz_wall_block;
 
+// What a step keeps between its passes: first two quads for each tet, with its damped M, and then
+// nine rows for each block, with the gradients of its displacements.
+enum { CZ_WALL_ROOM = 2 * CZ_LANES + 9 };
+
 typedef struct cz_wall_state {
     int block_count; // tets that come later are solid
     cz_wall_block *blocks;
-    bool *in_wall; // by block: any of its tets is. It lies apart, so that asking fetches no block.
-    cz_padded *membranes; // two for each tet: its M in this step, with the damping
+    // By block: any of its tets is in a wall or a slab. It lies apart, so that asking fetches no
+    // block.
+    bool *in_wall;
+    cz_padded *membranes; // CZ_WALL_ROOM for each block
     int node_count;       // when the links were last checked
 } cz_wall_state;
 
@@ -43,7 +49,7 @@ void cz_wall_state_destroy(cz_wall_state *state);
 // Unlinks the sheets that cracks have parted.
 void cz_walls_follow_cracks(cz_fem_body *body);
 
-// NULL if all the tets of that block are solid.
+// NULL if all the tets of that block are plain.
 static inline const cz_wall_block *cz_wall_block_at(const cz_fem_body *body, int block) {
     const cz_wall_state *state = body->walls;
     return state && block < state->block_count && state->in_wall[block] ? &state->blocks[block]
@@ -65,7 +71,13 @@ static inline bool cz_fem_has_sheet(const cz_fem_body *body, int tet) {
     return block && block->sheet[tet % CZ_LANES] > 0;
 }
 
-// These are for a tet with a share in a wall, and leave out its solid share.
+// Whether it is in a wall or a slab.
+static inline bool cz_fem_has_membrane(const cz_fem_body *body, int tet) {
+    const cz_wall_block *block = cz_wall_block_at(body, tet / CZ_LANES);
+    return block && (block->share[tet % CZ_LANES] > 0 || block->own[tet % CZ_LANES] != 0);
+}
+
+// These are for such a tet, and leave out its solid share.
 cz_vec3 cz_fem_wall_normal(const cz_fem_body *body, int tet); // outward, if it has a sheet
 double cz_fem_wall_thickness(const cz_fem_body *body, int tet);
 // The strain that gives the stress on its sheet by Hooke's law.
@@ -74,10 +86,12 @@ cz_sym3 cz_wall_surface_strain(const cz_fem_body *body, int tet, cz_sym3 strain)
 // opposite. It is only a guide for statics.
 cz_sym3 cz_wall_response(const cz_fem_body *body, int tet, cz_sym3 strain);
 double cz_wall_energy(const cz_fem_body *body, int tet);
-// As cz_fem_stiffness_bound.
-double cz_wall_stiffness_bound(const cz_fem_body *body, int tet);
+// Adds to each corner the mass that it needs for a highest frequency of 1.
+void cz_wall_stiffness_bounds(const cz_fem_body *body, int tet, double corners[4]);
 
 // Whether any of the site's tets is.
 bool cz_fem_is_in_a_wall(const cz_fem_body *body, int site);
+// Whether the site feels the stress on a face of a wall or a slab, more than that inside.
+bool cz_fem_is_on_a_face(const cz_fem_body *body, int site);
 
 #endif

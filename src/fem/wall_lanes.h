@@ -93,6 +93,16 @@ CZ_WIDE cz_wide_sym3 cz_wall_stress(const cz_lane_walls *wall, cz_wide_sym3 stra
                             cz_wide_add_scaled(cz_flattening(sheet, n, pull), across, shear));
 }
 
+// The same for a block of a slab, which has neither links nor a core.
+CZ_WIDE cz_wide_sym3 cz_slab_stress(const cz_lane_walls *wall, cz_wide_sym3 strain,
+                                    cz_wide thinning) {
+    const cz_wide_vec3 n = cz_wall_normal(wall);
+    const cz_wide swelling =
+        thinning * (cz_wide_trace(strain) - cz_wide_dot(cz_wide_apply(cz_wide_full(strain), n), n));
+    return cz_wide_sym3_scale(cz_wide_shift(cz_along_wall(strain, n, -swelling), swelling),
+                              cz_wide_load(wall->own));
+}
+
 // The strain that gives the stress which counts against the strength, by Hooke's law.
 CZ_WIDE cz_wide_sym3 cz_wall_gauged_strain(const cz_lane_walls *wall, cz_wide_sym3 strain,
                                            cz_wide thinning) {

@@ -1,6 +1,7 @@
 #include "fem/walls.h"
 
 #include "base/groups.h"
+#include "fem/slabs.h"
 #include "math/eigen.h"
 
 // A face is across a wall from a node that faces the other way to within 60 degrees.
@@ -184,9 +185,9 @@ static void link_sheets(const cz_tetmesh *mesh, cz_wall *walls) {
     cz_array_free(&pairs);
 }
 
-static cz_wall *unless_all_solid(cz_wall *walls, int count) {
+static cz_wall *unless_all_plain(cz_wall *walls, int count) {
     for (int tet = 0; tet < count; tet++)
-        if (walls[tet].share > 0)
+        if (!cz_wall_is_plain(&walls[tet]))
             return walls;
     free(walls);
     return NULL;
@@ -203,9 +204,10 @@ cz_wall *cz_find_walls(const cz_tetmesh *mesh) {
         choose_sheet(&walls[tet], mesh, neighbours, tet);
     }
     free(nodes);
-    free(neighbours);
     link_sheets(mesh, walls);
-    return unless_all_solid(walls, mesh->tets.count);
+    cz_unlock_slab(mesh, neighbours, walls);
+    free(neighbours);
+    return unless_all_plain(walls, mesh->tets.count);
 }
 
 cz_wall *cz_walls_subset(const cz_wall *walls, int count, const cz_int_array *tets, cz_quat turn) {
@@ -223,5 +225,5 @@ cz_wall *cz_walls_subset(const cz_wall *walls, int count, const cz_int_array *te
             wall->partners[k] = wall->partners[k] < 0 ? -1 : places[wall->partners[k]] - 1;
     }
     free(places);
-    return unless_all_solid(subset, tets->count);
+    return unless_all_plain(subset, tets->count);
 }

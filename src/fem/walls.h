@@ -21,9 +21,16 @@ typedef struct cz_wall {
     // The tets whose sheets lie across from its own, or -1, and how much of that volume each faces.
     int partners[CZ_WALL_LINKS];
     double overlaps[CZ_WALL_LINKS];
+    // A solid tet of a slab (see slabs.h) has a normal and perhaps an apex too. It gains this share
+    // of its stiffness along the wall, and counts so many more times at the nodes of that face.
+    double stiffening, gauge;
 } cz_wall;
 
-// These return a new array by tet, or NULL if no tet is in a wall.
+static inline bool cz_wall_is_plain(const cz_wall *wall) {
+    return wall->share == 0 && wall->stiffening == 0;
+}
+
+// These return a new array by tet, or NULL if all are plain.
 cz_wall *cz_find_walls(const cz_tetmesh *mesh);
 // For the listed tets of a mesh of `count`, once it is turned.
 cz_wall *cz_walls_subset(const cz_wall *walls, int count, const cz_int_array *tets, cz_quat turn);

@@ -12,7 +12,7 @@ typedef struct __attribute__((may_alias)) cz_wide_sym3 {
     cz_wide xx, yy, zz, xy, yz, zx;
 } cz_wide_sym3;
 
-typedef struct cz_wide_mat3 {
+typedef struct __attribute__((may_alias)) cz_wide_mat3 {
     cz_wide_vec3 x, y, z; // columns
 } cz_wide_mat3;
 

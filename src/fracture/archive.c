@@ -40,7 +40,7 @@ static void archive_walls(cz_archive *archive, cz_wall_state *walls) {
     cz_archive_value(archive, &walls->block_count);
     cz_archive_block(archive, &walls->blocks, walls->block_count);
     cz_archive_block(archive, &walls->in_wall, walls->block_count);
-    cz_archive_block(archive, &walls->membranes, 2 * CZ_LANES * walls->block_count);
+    (void)cz_archive_room(archive, &walls->membranes, CZ_WALL_ROOM * walls->block_count);
     cz_archive_value(archive, &walls->node_count);
 }
 

@@ -312,9 +312,10 @@ static cz_wall_spot spot_of(const cz_failure *failure, int node) {
 // How near the wall around a node is to a new curve, which may start at 1.
 static double wall_load(const cz_failure *failure, int node) {
     const cz_wall_spot spot = spot_of(failure, node);
-    return spot.outside ? 0
-                        : cz_wall_stress_around(failure->curves, &spot) /
-                              (failure->limits.data[node].strength * (1 + failure->reserve));
+    return spot.outside
+               ? 0
+               : cz_wall_load_around(failure->curves, &spot,
+                                     failure->limits.data[node].strength * (1 + failure->reserve));
 }
 
 static bool open_curve(cz_failure *failure, const cz_candidate *candidate, double time) {

@@ -34,8 +34,8 @@ static double carrying_area(const cz_fem_body *body, int node, cz_vec3 normal) {
 
 cz_separation cz_fem_separation(const cz_fem_body *body, int node) {
     const int site = body->nodes.data[node].site;
-    if (body->sheet ||
-        cz_fem_is_in_a_wall(body, site)) { // whose tets' forces do not follow from their stresses
+    // The forces of these tets do not follow from their stresses.
+    if (body->sheet || cz_fem_is_on_a_face(body, site)) {
         const cz_eigen mean = cz_sym3_eigen(cz_fem_node_stress(body, node));
         return (cz_separation){mean.values[0], mean.vectors[0]};
     }

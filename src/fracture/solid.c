@@ -10,6 +10,9 @@
 // A soft body's swing loses its speed at this rate in 1/s, or less if it is bouncier than rubber.
 // That is done this many times a second.
 static const double SWING_DAMPING = 6, SWING_TICKS = 500;
+// A piece that is longer than this many thicknesses bends, and those waves are slower in
+// proportion.
+static const double SLENDER = 30;
 
 cz_solid *cz_solid_create(const cz_solid_setup *setup) {
     cz_solid *solid = cz_new(cz_solid, 1);
@@ -94,6 +97,28 @@ void cz_solid_step(cz_solid *solid, cz_vec3 gravity, double time, bool measure) 
     cz_constraints_apply(&solid->constraints, &solid->body, time, measure);
     damp_swing(solid, time);
     solid->tet_steps += solid->body.mesh.tets.count;
+}
+
+double cz_solid_piece_transit(const cz_solid *solid) {
+    const cz_tetmesh *mesh = &solid->body.mesh;
+    int *labels = cz_new(int, mesh->tets.count);
+    const int count = cz_cracks_label_pieces(&solid->cracks, labels);
+    cz_box *boxes = cz_new(cz_box, count);
+    for (int i = 0; i < count; i++)
+        boxes[i] = CZ_BOX_EMPTY;
+    for (int tet = 0; tet < mesh->tets.count; tet++)
+        boxes[labels[tet]] = cz_box_include(boxes[labels[tet]], cz_tetmesh_point(mesh, tet, 0));
+    double longest = 0;
+    for (int i = 0; i < count; i++)
+        longest = cz_max(longest, cz_box_longest_side(boxes[i]));
+    const bool whole = cz_largest_piece(&solid->body, labels, count) >= CZ_STILL_WHOLE;
+    free(boxes);
+    free(labels);
+    const double thickness = 2 * solid->body.field.mass / solid->body.field.materials->density /
+                             cz_surface_area(&solid->skin),
+                 way = longest * cz_max(1, longest / (SLENDER * thickness));
+    return cz_min(cz_solid_transit(solid),
+                  whole ? INFINITY : way / cz_material_wave_speed(solid->body.field.materials));
 }
 
 double cz_solid_largest_share(const cz_solid *solid) {

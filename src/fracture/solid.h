@@ -62,6 +62,9 @@ static inline double cz_solid_transit(const cz_solid *solid) {
            cz_material_wave_speed(solid->body.field.materials);
 }
 
+// The same for its longest piece, once none has CZ_STILL_WHOLE of it. It is never more.
+double cz_solid_piece_transit(const cz_solid *solid);
+
 // The share of its volume that its largest piece has.
 double cz_solid_largest_share(const cz_solid *solid);
 

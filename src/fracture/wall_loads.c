@@ -16,6 +16,9 @@ static const double SHORT_WAVES = 1.2;
 // the second share of the wall's span if that is less. A node of the gauge feels the stress out to
 // the last number of edges.
 static const double FLAW_REACH = 4, FLAW_SPAN = 0.08, NODE_REACH = 1;
+// On a fine mesh that takes a thousand tets. They seldom reach the strength unless the node's own
+// have this share of it.
+static const double SCREENING_LOAD = 0.9;
 // How much a crack's own direction counts against the stress at one step, which is noisy.
 static const double INERTIA = 24;
 // A tip under this share of its strength is not tested for so many steps of its own.
@@ -24,18 +27,27 @@ static const double FAR_FROM_FAILURE = 0.5, RESTING_STEPS = 3;
 // The drive forgets the second share at each step.
 static const double FORK_DRIVE = 1.2, FORGETTING = 0.15;
 
-double cz_wall_stress_around(cz_wall_cracks *all, const cz_wall_spot *spot) {
+static double highest_stress(cz_wall_cracks *all, const cz_wall_spot *spot, double edges) {
+    cz_sym3 sides[2];
+    cz_wall_stresses(&all->walk, spot, edges, sides);
+    return cz_max(cz_sym3_largest_eigenvalue(sides[0]), cz_sym3_largest_eigenvalue(sides[1])) /
+           (1 + SHORT_WAVES * cz_is_ringing(all->cracks, spot->edge) *
+                    cz_square(1 - 1 / all->cracks->body->field.fineness));
+}
+
+double cz_wall_load_around(cz_wall_cracks *all, const cz_wall_spot *spot, double strength) {
     const cz_material_field *field = &all->cracks->body->field;
     const double span = sqrt(field->mass / field->materials->density / spot->thickness),
                  edges = cz_min(FLAW_REACH * spot->thickness, FLAW_SPAN * span) / spot->edge;
     if (cz_max(edges, NODE_REACH) * field->fineness < CZ_CURVE_TIP_REACH &&
         cz_fem_wall_share(all->cracks->body, spot->tet) > 0)
         return INFINITY;
-    cz_sym3 sides[2];
-    cz_wall_stresses(&all->walk, spot, cz_max(edges, NODE_REACH), sides);
-    return cz_max(cz_sym3_largest_eigenvalue(sides[0]), cz_sym3_largest_eigenvalue(sides[1])) /
-           (1 + SHORT_WAVES * cz_is_ringing(all->cracks, spot->edge) *
-                    cz_square(1 - 1 / field->fineness));
+    if (field->fineness > CZ_LAYERED_FINENESS && edges > 2 * NODE_REACH) {
+        const double near = highest_stress(all, spot, NODE_REACH) / strength;
+        if (near < SCREENING_LOAD)
+            return near;
+    }
+    return highest_stress(all, spot, cz_max(edges, NODE_REACH)) / strength;
 }
 
 static double tip_strength(const cz_wall_cracks *all, const cz_wall_spot *spot) {

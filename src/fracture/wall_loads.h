@@ -4,9 +4,9 @@
 
 #include "fracture/wall_cracks.h"
 
-// The stress around a spot that a new crack needs the strength of, besides that of its node. It is
-// INFINITY if the node alone tells.
-double cz_wall_stress_around(cz_wall_cracks *all, const cz_wall_spot *spot);
+// The stress around a spot over the strength. A new crack needs 1 of that, besides the strength at
+// its node. It is INFINITY if the node alone tells.
+double cz_wall_load_around(cz_wall_cracks *all, const cz_wall_spot *spot, double strength);
 // Of the tip that is nearest to running, which it does at 1.
 double cz_wall_tips_load(cz_wall_cracks *all);
 // Moves the tips that the step just measured overloads, as far as they can get by `time`, and

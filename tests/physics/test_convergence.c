@@ -20,20 +20,26 @@ static int count_shards(const char *body, double speed, int tets, int seed) {
     return count;
 }
 
-static void assert_converges(const char *body, double speed) {
-    double coarse = 0; // one seed strays by a tenth
-    for (int seed = 1; seed <= 3; seed++)
-        coarse += count_shards(body, speed, COARSE, seed) / 3.0;
+// One seed strays by up to a fifth.
+static double mean_count(const char *body, int tets, int seeds) {
+    double sum = 0;
+    for (int seed = 1; seed <= seeds; seed++)
+        sum += count_shards(body, 4.85, tets, seed);
+    return sum / seeds;
+}
+
+static void assert_converges(const char *body, int coarse_seeds, int fine_seeds) {
+    const double coarse = mean_count(body, COARSE, coarse_seeds);
     assert_between(coarse, 15, 100);
-    assert_near(count_shards(body, speed, FINE, 1) / coarse, 1, 0.3);
+    assert_near(mean_count(body, FINE, fine_seeds) / coarse, 1, 0.3);
 }
 
 TEST(a_vessel_gives_as_many_shards_on_a_finer_mesh) {
-    assert_converges("model = " ASSETS "/vase.obj\n", 4.85);
+    assert_converges("model = " ASSETS "/vase.obj\n", 8, 4);
 }
 
 TEST(a_solid_gives_as_many_shards_on_a_finer_mesh) {
-    assert_converges("model = " ASSETS "/statue.obj\nsize = 0.3\n", 4.85);
+    assert_converges("model = " ASSETS "/statue.obj\nsize = 0.3\n", 3, 1);
 }
 
 int main(void) {

@@ -26,11 +26,14 @@ static cz_solid *promote_again(const cz_solid *plate) {
         tets[t] = count - 1 - t;
     cz_memory memory = cz_memory_create(&plate->cracks, labels, labels, tets, count, away);
     cz_tetmesh mesh = cz_tetmesh_subset(&body->mesh, tets, count);
+    cz_material_field field = body->field;
+    field.walls = cz_find_walls(&mesh);
     cz_solid *again = cz_solid_create(&(cz_solid_setup){.mesh = &mesh,
                                                         .skin = &plate->skin,
-                                                        .field = body->field,
+                                                        .field = field,
                                                         .memory = &memory,
                                                         .pose = cz_pose_inverse(away)});
+    free(field.walls);
     cz_tetmesh_free(&mesh);
     cz_memory_free(&memory);
     free(tets);

@@ -25,6 +25,24 @@ TEST(more_tets_do_not_lock_a_thick_plate) {
     assert_near(load_plate(BENT_PLATE, 20, 10000, false).sag, 1, 0.05);
 }
 
+// These have nodes inside. Plain tets would sag and be stressed by 0.65 and 0.77 of theory.
+TEST(slabs_of_two_and_three_layers_do_not_lock) {
+    static const double SPANS[] = {17, 12};
+    for (int i = 0; i < CZ_COUNT_OF(SPANS); i++)
+        for (plate_case which = BENT_PLATE; which <= PULLED_PLATE; which += 2) {
+            const plate_result result = load_plate(which, SPANS[i], 20000, false);
+            assert_near(result.wall_share, 0, 0.01);
+            assert_near(result.sag, 1, 0.08);
+            assert_near(result.stress, 1, 0.15);
+        }
+}
+
+TEST(a_slab_swings_as_it_sags) {
+    const plate_result result = load_plate(BENT_PLATE, 10, 5000, true);
+    assert_near(result.sag, load_plate(BENT_PLATE, 10, 5000, false).sag, 0.05);
+    assert_near(result.sag, 1, 0.1);
+}
+
 TEST(a_plate_swings_to_twice_its_sag) {
     const plate_result result = load_plate(BENT_PLATE, 40, 2500, true);
     assert_near(result.sag, 1, 0.05);
@@ -105,6 +123,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plates_sag_and_are_stressed_as_in_theory),
         cmocka_unit_test(more_tets_do_not_lock_a_thick_plate),
+        cmocka_unit_test(slabs_of_two_and_three_layers_do_not_lock),
+        cmocka_unit_test(a_slab_swings_as_it_sags),
         cmocka_unit_test(a_plate_swings_to_twice_its_sag),
         cmocka_unit_test(curved_shells_give_as_in_the_benchmarks_with_the_tets_of_a_bake),
         cmocka_unit_test(the_time_step_does_not_follow_the_thickness),

@@ -31,6 +31,12 @@ TEST(a_board_bends_as_a_beam_along_and_across_the_grain) {
     check(BENT_PLATE, board, UPRIGHT, false, 0.12);
 }
 
+TEST(a_plank_with_nodes_inside_does_not_lock) {
+    const plate_result result = load_timber(BENT_PLATE, cz_v3(1, 0.025, 0.12), ALONG, 20000, false);
+    assert_near(result.sag, 1, 0.08);
+    assert_near(result.stress, 1, 0.15);
+}
+
 // Noise holds every frequency, so a step that is too long would blow it up.
 TEST(a_tumbling_and_ringing_timber_keeps_its_energy_whatever_its_grain) {
     specimen kind = {.material = make_brittle_material(13e9, 0.1, 525, 60e6, 6e6), .tets = 600};
@@ -58,6 +64,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pulled_bar_stretches_by_the_modulus_of_its_direction),
         cmocka_unit_test(a_board_bends_as_a_beam_along_and_across_the_grain),
+        cmocka_unit_test(a_plank_with_nodes_inside_does_not_lock),
         cmocka_unit_test(a_tumbling_and_ringing_timber_keeps_its_energy_whatever_its_grain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
