@@ -4,10 +4,9 @@
 #include "base/digest.h"
 #include "base/parallel.h"
 
-// So many tets for each unit of slenderness have edges of this share of the mean thickness.
-static const double SOFT_TETS = 180, SOFT_EDGE = 0.28;
-// A body has fine parts, such as ears, if this share of its surface is thinner than such an edge.
-static const double FINE_SHARE = 0.01;
+// So many tets for each unit of slenderness have edges of 0.6 of the mean thickness. A bulky body
+// gets the second number.
+static const double SOFT_TETS = 20, FEWEST_SOFT_TETS = 5000;
 enum { DRAFT_COARSENING = 4, FEWEST_DRAFT_TETS = 1000 };
 // Bodies that are meshed together report no progress. A thread makes so many tets in two seconds.
 enum { TETS_A_THREAD = 80000 };
@@ -16,10 +15,10 @@ void cz_plan_for_softness(cz_scene_body *body, const cz_surface *skin) {
     if (body->solver != CZ_SOLVER_FEM || !cz_material_is_soft(&body->material) ||
         body->tets == CZ_UNSET || cz_ini_entry_named(body->source, "tets"))
         return;
-    const cz_outline outline = cz_outline_at(skin, SOFT_EDGE);
-    if (outline.slenderness > 0 && outline.wall_share < FINE_SHARE)
-        body->tets = (int)cz_min(body->tets,
-                                 cz_max(SOFT_TETS * outline.slenderness, cz_tets_for_pieces(body)));
+    const double slenderness = cz_outline_of(skin).slenderness,
+                 fewest = cz_max(FEWEST_SOFT_TETS, cz_tets_for_pieces(body));
+    if (slenderness > 0)
+        body->tets = (int)cz_min(body->tets, cz_max(SOFT_TETS * slenderness, fewest));
 }
 
 void cz_plan_draft(cz_scene_body *body) {

@@ -11,6 +11,8 @@
 
 // Flow may raise a ductile body's highest frequency by this factor.
 static const double FREQUENCY_RISE = 3;
+// Under a hammer it may rise only this share as far.
+static const double HAMMERED_SHARE = 0.5;
 // A ductile tet spreads until it is this many times stiffer, which is about ten times flatter.
 static const double FLATTEST = 40;
 
@@ -181,7 +183,8 @@ static void stop_spreading(const cz_fem_body *body, int tet) {
 // its moduli are lowered for good, though not its yield stress, and at last it spreads no further.
 // Both can only lose energy.
 static void restrain_flat_tets(const cz_fem_body *body) {
-    const double frequency = cz_fem_most_frequency(body);
+    const double frequency =
+        cz_fem_most_frequency(body) * (body->large->hammered ? HAMMERED_SHARE : 1);
     bool softened = false;
     for (int t = 0; t < body->mesh.tets.count; t++) {
         cz_large_gauges *gauges = &body->large->gauges[t / CZ_LANES];
@@ -219,6 +222,10 @@ void cz_large_start(cz_fem_body *body) {
         body->frequency = cz_min(body->frequency, cz_fem_most_frequency(body));
     }
     body->time_step = cz_fem_stable_step(body);
+}
+
+void cz_large_expect_hammer(cz_fem_body *body) {
+    body->large->hammered = true;
 }
 
 void cz_large_destroy(cz_large *large) {

@@ -7,6 +7,9 @@
 
 // Gives the body the state that its element needs, if any.
 void cz_large_start(cz_fem_body *body);
+// For a ductile body under a blow so slow that its stresses stay near the yield stress. Its tets
+// can then be softened sooner as they flatten, which keeps the step longer.
+void cz_large_expect_hammer(cz_fem_body *body);
 void cz_large_destroy(struct cz_large *large);
 
 // Adds the tets' forces into the slots. `rate` is the inverse of the time since the last call.

@@ -59,6 +59,7 @@ typedef struct cz_large {
     int tet_room, node_room, slot_room; // the first two in blocks
     int node_count;                     // when their constants were found
     bool recut;                         // tets have changed since then
+    bool hammered;                      // see cz_large_expect_hammer
     cz_large_frequencies frequencies;   // at the last measured step
 } cz_large;
 

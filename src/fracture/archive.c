@@ -32,6 +32,7 @@ static void archive_large(cz_archive *archive, cz_large *large) {
     cz_archive_block(archive, &large->replies, CZ_RUBBERY_ROWS * CZ_LANES * large->node_room);
     cz_archive_value(archive, &large->node_count);
     cz_archive_value(archive, &large->recut);
+    cz_archive_value(archive, &large->hammered);
     cz_archive_value(archive, &large->frequencies);
 }
 

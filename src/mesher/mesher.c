@@ -90,10 +90,6 @@ static cz_survey survey_roughly(cz_solid *solid) {
 }
 
 cz_outline cz_outline_of(const cz_surface *skin) {
-    return cz_outline_at(skin, THICKEST_WALL);
-}
-
-cz_outline cz_outline_at(const cz_surface *skin, double thickest_wall) {
     cz_solid solid;
     cz_outline outline = {0};
     if (cz_solid_init(&solid, skin)) {
@@ -108,7 +104,7 @@ cz_outline cz_outline_at(const cz_surface *skin, double thickest_wall) {
         const double area = rough.skin_area + rough.hole_area, thickness = 2 * rough.volume / area;
         if (thickness > 0) {
             outline.slenderness = area / cz_square(thickness);
-            outline.wall_share = cz_share_thinner_than(&rough, thickest_wall * thickness);
+            outline.wall_share = cz_share_thinner_than(&rough, THICKEST_WALL * thickness);
         }
         cz_survey_free(&rough);
     }

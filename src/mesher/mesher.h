@@ -32,8 +32,6 @@ typedef struct cz_outline {
 } cz_outline;
 
 cz_outline cz_outline_of(const cz_surface *skin);
-// The same, where a wall is at most so many times the mean thickness.
-cz_outline cz_outline_at(const cz_surface *skin, double thickest_wall);
 
 typedef struct cz_mesh_quality {
     int inverted_tets, parts;

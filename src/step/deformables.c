@@ -4,6 +4,7 @@
 #include "driver/piece_poses.h"
 #include "driver/quasi_static.h"
 #include "fem/element.h"
+#include "fem/large.h"
 #include "fracture/ligaments.h"
 #include "material/tuning.h"
 #include "record/skin_binding.h"
@@ -24,6 +25,9 @@ enum { TRADES_PER_SEARCH = 32 };
 // Under a press or a heavy load a solid gets more inertia, and so longer steps. It stays under
 // these shares of the stress of a dent, of that of a crack and of the load's mass.
 static const double FLOW_INERTIA = 0.01, WAVE_INERTIA = 0.05, LOAD_INERTIA = 0.1;
+// So does metal under a heavy hammer, within that share of the blow's energy and this of its yield
+// stress.
+static const double BLOW_INERTIA = 0.25;
 static const double MOST_MASS_SCALE = 1e4;
 // A soft striker keeps what it hits promoted for at most this many seconds, unless the stress
 // rises.
@@ -56,14 +60,28 @@ static void drop_system(cz_deforming *all) {
     all->trades_left = 0;
 }
 
+static bool is_hammered(const cz_world *world, int id, const cz_deform_cause *cause) {
+    return cause->blow_speed > 0 && cause->jam_speed == 0 &&
+           cz_material_is_ductile(&cz_world_body_of(world, id)->material);
+}
+
 static double mass_scale_for(const cz_world *world, int id, const cz_deform_cause *cause) {
-    if (!cause || cause->jam_speed == 0)
-        return cause && isfinite(cause->weights)
-                   ? cz_clamp(LOAD_INERTIA * cause->weights, 1, MOST_MASS_SCALE)
-                   : 1;
+    if (!cause)
+        return 1;
     const cz_material *material = &cz_world_body_of(world, id)->material;
     const double strength = cz_world_strength(world, id),
                  impulse = material->density * cause->jam_speed;
+    if (is_hammered(world, id, cause)) {
+        const double most =
+            cz_min(2 * LOAD_INERTIA * cause->energy / world->fragments.data[id].volume,
+                   BLOW_INERTIA * strength);
+        return cz_clamp(most / (material->density * cz_square(cause->blow_speed)), 1,
+                        MOST_MASS_SCALE);
+    }
+    if (cause->jam_speed == 0)
+        return isfinite(cause->weights)
+                   ? cz_clamp(LOAD_INERTIA * cause->weights, 1, MOST_MASS_SCALE)
+                   : 1;
     const double scale =
         cz_material_is_ductile(material)
             ? FLOW_INERTIA * strength / (impulse * cause->jam_speed)
@@ -88,6 +106,8 @@ bool cz_world_start_deforming(cz_world *world, int id, const cz_deform_cause *ca
             (deformer){.promoted = cz_world_promote_tuned(
                            world, id, (cz_tuning){.fragility = 1, .mass_scale = mass_scale})});
     deformer *added = &all->list.data[all->list.count - 1];
+    if (mass_scale > 1 && is_hammered(world, id, cause))
+        cz_large_expect_hammer(&added->promoted.solid->body);
     if (!cz_world_may_split(world, id) &&
         cz_world_body_of(world, id)->settings->break_frame != CZ_UNSET)
         added->promoted.solid->failure.reserve = INFINITY;
@@ -325,7 +345,7 @@ cz_boundary *cz_world_deforming_boundaries(cz_world *world, int *count) {
 
 void cz_archive_deforming(cz_archive *archive, cz_world *world) {
     CZ_ARCHIVES_ALL_OF(cz_deforming, 88);
-    CZ_ARCHIVES_ALL_OF(deformer, 288);
+    CZ_ARCHIVES_ALL_OF(deformer, 296);
     if (!cz_archive_room(archive, &world->deforming, 1))
         return;
     cz_deforming *all = world->deforming;

@@ -210,6 +210,7 @@ static bool start_deforming(cz_world *world, const cz_promotion *promotion, cz_t
         world, promotion->fragment,
         &(cz_deform_cause){
             .energy = promotion->energy,
+            .blow_speed = promotion->speed,
             .least_time = cz_world_time_to_take_up(world, promotion->fragment, promotion->speed),
             .jam_speed = promotion->jammed ? promotion->speed : 0},
         task);

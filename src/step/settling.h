@@ -6,12 +6,12 @@
 
 // What promoted it. Only some of these apply.
 typedef struct cz_deform_cause {
-    double energy;     // of an impact
-    double jam_speed;  // of a press that nothing stops
-    double force;      // of a deforming body's contact
-    double nearness;   // to cracking, by statics, under a lasting load
-    double weights;    // that load over the body's own weight
-    double least_time; // that it stays promoted for unless it breaks
+    double energy, blow_speed; // of an impact
+    double jam_speed;          // of a press that nothing stops
+    double force;              // of a deforming body's contact
+    double nearness;           // to cracking, by statics, under a lasting load
+    double weights;            // that load over the body's own weight
+    double least_time;         // that it stays promoted for unless it breaks
 } cz_deform_cause;
 
 typedef struct cz_settling {

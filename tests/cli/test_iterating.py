@@ -64,4 +64,4 @@ class Iterating(CrazeTest):
         self.write("ball.ini", BALL)
         self.assertAlmostEqual(tets(), 5100, delta=300)
         self.assertEqual(tets("--tets", 6000), 6000)
-        self.assertEqual(tets("--set", "dimensions=0.2 0.02 0.2"), 20000)
+        self.assertEqual(tets("--set", "dimensions=0.2 0.008 0.2"), 20000)

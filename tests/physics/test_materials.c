@@ -56,6 +56,18 @@ TEST(flattened_lead_takes_a_second_blow_without_stalling) {
     baked_shot_free(&shot);
 }
 
+TEST(a_sledge_flattens_a_small_lead_figure_in_few_steps) {
+    baked_shot shot =
+        bake_shot("[scene]\nframes = 2\n[body slug]\nshape = sphere\nmaterial = lead\n"
+                  "dimensions = 0.025 0.025 0.025\ntets = 300\ndrop = 0\n"
+                  "[body sledge]\nshape = box\ndimensions = 0.07 0.16 0.07\nmaterial = steel\n"
+                  "solver = rigid\ndrop = 0.03\nvelocity = 0 -8 0\n");
+    assert_between(size_of(shot_pieces(&shot, 0, 0)->data).y, 0.008, 0.012);
+    assert_between(shot_energy(&shot, 2), 0, 0.05 * shot_energy(&shot, 1)); // it hardly bounces
+    assert_between(shot_number(&shot, "bodies", 0, "tet_steps") / 300, 1, 5000);
+    baked_shot_free(&shot);
+}
+
 TEST(a_press_flattens_lead_and_stays_on_top_of_it) {
     baked_shot shot =
         bake_shot("[scene]\nframes = 6\n[body slug]\nshape = cylinder\nmaterial = lead\n"
@@ -222,6 +234,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lead_flattens_in_one_piece_at_any_speed_and_size),
         cmocka_unit_test(flattened_lead_takes_a_second_blow_without_stalling),
+        cmocka_unit_test(a_sledge_flattens_a_small_lead_figure_in_few_steps),
         cmocka_unit_test(a_press_flattens_lead_and_stays_on_top_of_it),
         cmocka_unit_test(lead_hardens_and_tears_in_four_strokes_as_in_one),
         cmocka_unit_test(a_fast_ball_still_tears_through_lead),
