@@ -219,10 +219,10 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
                    world->fragments.data[id].watch.solved.gross > 0)
             world->fragments.data[id].strain.borne = 0;
     }
-    cz_world_watch_structures(world, &bearings);
     for (int id = 0; id < world->fragments.count; id++)
         if (watched[id] && cz_world_static_body(world, id))
             cz_static_body_bend(cz_world_static_body(world, id), world, &bearings);
+    cz_world_watch_structures(world, &bearings);
     bool ok = true;
     for (int i = 0; ok && i < overloaded.count; i++)
         ok = promote(world, overloaded.data[i], task);

@@ -16,6 +16,9 @@ static const double SIDEWAYS_COST = 1.5, DOWNWARD_COST = 4.5;
 static const double GROWTH = 1.25;
 // A body is gripped from opposite sides if the mean normal of its buried skin is shorter than this.
 static const double GRIPPED = 0.3;
+// A post is planted if its hole is this many times as deep as it is wide, and takes less than this
+// share of its length. One that is sunk by half has only been placed by its centre.
+static const double PLANTED_DEPTH = 1.5, PLANTED_SHARE = 0.45;
 // The winding number within an open surface that is a solid with a face or two left out.
 static const double ENCLOSED = 0.75;
 enum { BISECTIONS = 12, SKIN_SAMPLES = 1 << 14, INSIDE_SAMPLES = 16 };
@@ -207,17 +210,18 @@ static bool is_buried(const trial *one, cz_vec3 point) {
     return false;
 }
 
-// Means over the part of the skin that lies inside colliders.
+// Of the part of the skin that lies inside colliders.
 typedef struct burial {
     int samples;
-    cz_vec3 normal, centre;
+    cz_vec3 normal, centre; // means
+    cz_box box;
 } burial;
 
 static burial measure_burial(const trial *one) {
     const cz_surface *skin = &one->surface;
     const double spacing = cz_surface_area(skin) / SKIN_SAMPLES;
     cz_random random = cz_random_create(0, 0);
-    burial buried = {0};
+    burial buried = {.box = CZ_BOX_EMPTY};
     double area = 0;
     for (int t = 0, sample = 0; t < skin->triangles.count; t++) {
         const cz_vec3 normal = cz_surface_area_normal(skin, t);
@@ -229,6 +233,7 @@ static burial measure_burial(const trial *one) {
             if (!is_buried(one, point))
                 continue;
             buried.samples++;
+            buried.box = cz_box_include(buried.box, point);
             buried.normal = cz_lerp(buried.normal, cz_normalize(normal), 1.0 / buried.samples);
             buried.centre = cz_lerp(buried.centre, point, 1.0 / buried.samples);
         }
@@ -246,8 +251,11 @@ static bool is_set_in(const trial *one, const burial *buried, cz_vec3 way, doubl
         high = cz_max(high, cz_dot(direction, one->surface.points.data[i]));
     }
     const bool upward = direction.y > cos(30 * CZ_DEGREE);
+    const cz_vec3 hole = cz_box_size(buried->box);
+    const bool planted = hole.y > PLANTED_DEPTH * cz_max(hole.x, hole.z) &&
+                         cz_length(way) < PLANTED_SHARE * (high - low);
     return buried->samples > 0 && cz_length(buried->normal) < GRIPPED &&
-           !(upward &&
+           !(upward && !planted &&
              (is_buried(one, buried->centre) || cz_length(way) <= high - low + 2 * rounding));
 }
 

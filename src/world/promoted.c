@@ -116,7 +116,10 @@ cz_promoted cz_world_promote_tuned(const cz_world *world, int id, cz_tuning tuni
     free(setup.field.materials);
     cz_regions_constrain(world, &promoted);
     cz_world_trace_cracks(world, &promoted);
-    if (!tuning.unstrained && (!tuning.brittle || cz_body_is_brittle(body->settings)))
+    // One that must shatter has its strength set against the blow alone, and is strained only if
+    // that shows.
+    if (!tuning.unstrained && (!tuning.brittle || (cz_body_is_brittle(body->settings) &&
+                                                   fragment->strain.surface.points.count > 0)))
         cz_strain_preload(world, &promoted);
     free(setup.field.tet_materials);
     free(setup.field.tet_strengths);

@@ -196,6 +196,21 @@ TEST(a_sunk_body_is_moved_out_the_short_way) {
 
 #define PANE "[body pane]\nshape = box\ndimensions = 0.3 0.3 0.006\nmaterial = glass\ntets = 400\n"
 
+TEST(a_planted_post_stays_and_one_that_is_placed_by_its_centre_is_lifted) {
+    static const double HEIGHTS[][2] = {{0.3, 0.3}, {0, 0.5}, {0.45, 0.5}}; // given, and taken
+    for (int i = 0; i < CZ_COUNT_OF(HEIGHTS); i++) {
+        baked_shot shot =
+            bake_shot("[scene]\nframes = 8\nfloor = none\n[body post]\nshape = box\ndimensions = "
+                      "0.08 1 0.08\nsolver = rigid\nposition = 0 %g 0\nvelocity = %d 0 0\n"
+                      "[body ground]\nshape = box\ndimensions = 3 1 3\nposition = 0 -0.5 0\nsolver "
+                      "= static\n",
+                      HEIGHTS[i][0], i == 0);
+        assert_vec3_near(shot_pieces(&shot, 0, 0)->data->motion.position,
+                         cz_v3(0, HEIGHTS[i][1], 0), 0.01);
+        baked_shot_free(&shot);
+    }
+}
+
 TEST(a_body_that_is_set_into_a_frame_stays_there) {
     const cz_box bars[] = {{{-0.18, -0.18, -0.02}, {-0.14, 0.18, 0.02}},
                            {{0.14, -0.18, -0.02}, {0.18, 0.18, 0.02}},
@@ -302,6 +317,7 @@ int main(void) {
         cmocka_unit_test(a_low_step_still_stops_a_block_and_a_ramp_lifts_it),
         cmocka_unit_test(a_room_keeps_things_inside),
         cmocka_unit_test(a_sunk_body_is_moved_out_the_short_way),
+        cmocka_unit_test(a_planted_post_stays_and_one_that_is_placed_by_its_centre_is_lifted),
         cmocka_unit_test(a_body_that_is_set_into_a_frame_stays_there),
         cmocka_unit_test(every_pair_of_kinds_pushes_both_ways),
     };

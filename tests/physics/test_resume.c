@@ -192,6 +192,12 @@ TEST(a_plank_that_bends_under_a_slow_load_and_snaps) {
             2, 10) > 1);
 }
 
+TEST(a_body_that_falls_along_a_guide) {
+    resume_throughout(TILE "drop = 0.2\nrotation = 0 0 30\n[region rail]\ndimensions = 0.1 2 "
+                           "1\npin = yes\naxes = x z\nstop = 0.3",
+                      2, 10);
+}
+
 TEST(a_crust_that_cracks_and_then_stays) {
     assert_true(resume_throughout("[body mud]\nshape = sheet\ndimensions = 0.5 0 0.5\n"
                                   "solver = crust\nmaterial = mud\nthickness = 0.03\n"
@@ -300,6 +306,7 @@ int main(void) {
         cmocka_unit_test(a_soft_body_that_is_torn_apart),
         cmocka_unit_test(a_ductile_body_that_dents_and_goes_back_to_rigid),
         cmocka_unit_test(a_plank_that_bends_under_a_slow_load_and_snaps),
+        cmocka_unit_test(a_body_that_falls_along_a_guide),
         cmocka_unit_test(a_crust_that_cracks_and_then_stays),
         cmocka_unit_test(cloth_that_tears_on_its_pins_and_lands_on_a_prop),
         cmocka_unit_test(cloth_that_falls_on_a_soft_body),
