@@ -303,8 +303,9 @@ static void rub(contact *one) {
     const cz_vec3 slip = slip_of(one);
     const double speed = cz_length(slip);
     if (speed > 0)
-        exchange(one, cz_scale(slip, -cz_spend_grip(&one->friction, speed, mobility_of(one), &one->grip) /
-                                         speed));
+        exchange(one, cz_scale(slip,
+                               -cz_spend_grip(&one->friction, speed, mobility_of(one), &one->grip) /
+                                   speed));
     one->grip *= --one->steps > 0 ? 1 - 1.0 / STEPS_OF_GRIP : 0;
 }
 
@@ -330,7 +331,8 @@ void cz_overlaps_collide(cz_overlaps *overlaps) {
     const int count = overlaps->contacts.count;
     for (int i = 0; i < count; i++)
         if (contacts[i].clings && contacts[i].grip > 0)
-            exchange(&contacts[i], cz_add_scaled(contacts[i].drag, contacts[i].direction, contacts[i].push));
+            exchange(&contacts[i],
+                     cz_add_scaled(contacts[i].drag, contacts[i].direction, contacts[i].push));
     for (int i = 0; i < count; i++)
         press(overlaps, &contacts[i]);
     for (int i = 0; i < count; i++)
