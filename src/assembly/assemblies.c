@@ -11,13 +11,26 @@ static bool is_free(const cz_world *world, int node) {
     return id >= 0 && (!cz_world_is_immovable(world, id) || cz_world_is_gripped(world, id));
 }
 
+// A new array with that for each node, for a pass over the joints.
+static bool *find_free(const cz_world *world) {
+    bool *free_nodes = cz_new(bool, world->structures->nodes.count);
+    for (int node = 0; node < world->structures->nodes.count; node++)
+        free_nodes[node] = is_free(world, node);
+    return free_nodes;
+}
+
+static bool are_free(const bool *free_nodes, int first, int second) {
+    return first >= 0 && second >= 0 && free_nodes[first] && free_nodes[second];
+}
+
 static void drop_dead_joints(cz_structures *all) {
     int kept = 0;
     for (const cz_joint *joint = all->joints.data; joint < all->joints.data + all->joints.count;
          joint++)
         if (all->nodes.data[joint->nodes[0]].fragment >= 0 &&
-            (joint->nodes[1] == CZ_GROUND || all->nodes.data[joint->nodes[1]].fragment >= 0))
-            all->joints.data[kept++] = *joint;
+            (joint->nodes[1] == CZ_GROUND || all->nodes.data[joint->nodes[1]].fragment >= 0) &&
+            joint != &all->joints.data[kept++])
+            all->joints.data[kept - 1] = *joint;
     all->joints.count = kept;
 }
 
@@ -26,25 +39,25 @@ static void drop_dead_joints(cz_structures *all) {
 static int *label_nodes(const cz_world *world, bool whole) {
     const cz_structures *all = world->structures;
     cz_sets sets = cz_sets_create(all->nodes.count);
+    bool *free_nodes = find_free(world);
     for (const cz_joint *joint = all->joints.data; joint < all->joints.data + all->joints.count;
          joint++)
-        if (!joint->seam.cracked && is_free(world, joint->nodes[0]) &&
-            is_free(world, joint->nodes[1]))
+        if (!joint->seam.cracked && are_free(free_nodes, joint->nodes[0], joint->nodes[1]))
             cz_sets_join(&sets, joint->nodes[0], joint->nodes[1]);
     for (int i = 0; i < all->crossings.count; i++) {
         const cz_bar_seat *seats = &all->bar_seats.data[all->crossings.data[i].point];
-        if (!all->crossings.data[i].yielded && is_free(world, seats[0].node) &&
-            is_free(world, seats[1].node))
+        if (!all->crossings.data[i].yielded && are_free(free_nodes, seats[0].node, seats[1].node))
             cz_sets_join(&sets, seats[0].node, seats[1].node);
     }
     for (int node = 0; whole && node < all->nodes.count; node++)
-        if (is_free(world, node))
+        if (free_nodes[node])
             cz_sets_join(&sets, node,
                          all->members.data[all->nodes.data[node].fragment].nodes.data[0]);
     int *labels = cz_new(int, all->nodes.count);
     for (int node = 0; node < all->nodes.count; node++)
         labels[node] = cz_sets_find(&sets, node);
     cz_sets_free(&sets);
+    free(free_nodes);
     return labels;
 }
 

@@ -20,14 +20,14 @@ static int label_tets(const cz_structures *all, int id, const int *node_labels, 
 }
 
 // The cutter moves a few tets to other pieces, so each node goes to that which has most of it.
-static void deal_nodes(cz_world *world, const cz_map *node_of_source, int first_piece) {
+static void deal_nodes(cz_world *world, const int *node_of_source, int first_piece) {
     cz_structures *all = world->structures;
     int *most = cz_new(int, all->nodes.count), *votes = cz_new(int, all->nodes.count);
     for (int id = first_piece; id < world->fragments.count; id++) {
         const cz_int_array *sources = &world->fragments.data[id].tets;
         cz_int_array *nodes = &all->members.data[id].node_of_tet;
         for (int t = 0; cz_fragment_is_rigid(&world->fragments.data[id]) && t < sources->count; t++)
-            cz_push(nodes, cz_map_get(node_of_source, (uint64_t)sources->data[t]));
+            cz_push(nodes, node_of_source[sources->data[t]]);
         for (const int *node = nodes->data; node < nodes->data + nodes->count; node++)
             if (++votes[*node] > most[*node]) {
                 most[*node] = votes[*node];
@@ -51,7 +51,7 @@ static void settle_strays(cz_world *world, int id) {
                 cz_node_near(all, id, cz_tetmesh_tet_centre(&world->fragments.data[id].mesh, t));
 }
 
-static void pass_nodes_on(cz_world *world, int parent, const cz_map *node_of_source) {
+static void pass_nodes_on(cz_world *world, int parent, const int *node_of_source) {
     cz_structures *all = world->structures;
     const int first_piece = all->members.count;
     while (all->members.count < world->fragments.count)
@@ -69,9 +69,9 @@ static void pass_nodes_on(cz_world *world, int parent, const cz_map *node_of_sou
 static bool part_member(cz_world *world, cz_labelled *parted, cz_task *task) {
     const int id = parted->fragment;
     const cz_fragment *fragment = &world->fragments.data[id];
-    cz_map node_of_source = {0};
+    int *node_of_source = cz_new(int, cz_world_body_of(world, id)->geometry.proxy->tets.count);
     for (int t = 0; t < fragment->tets.count; t++)
-        *cz_map_at(&node_of_source, (uint64_t)fragment->tets.data[t]) =
+        node_of_source[fragment->tets.data[t]] =
             world->structures->members.data[id].node_of_tet.data[t];
     cz_motion *motions = cz_new(cz_motion, parted->count);
     for (int i = 0; i < parted->count; i++)
@@ -81,9 +81,9 @@ static bool part_member(cz_world *world, cz_labelled *parted, cz_task *task) {
     const bool ok =
         cz_world_release_labelled(world, parted, &(cz_neighbours){0}, cz_v3(0, 0, 0), &broke, task);
     if (ok && broke)
-        pass_nodes_on(world, id, &node_of_source);
+        pass_nodes_on(world, id, node_of_source);
     free(motions);
-    cz_map_free(&node_of_source);
+    free(node_of_source);
     return ok;
 }
 

@@ -1,6 +1,8 @@
 // What is drawn in a structure without being simulated: its bars and its mortar.
 #include "assembly/structures.h"
 
+#include "base/parallel.h"
+
 // A brick that has come loose sheds its mortar at this speed in m/s, which hides the change.
 static const double SHEDDING_SPEED = 0.5;
 
@@ -45,18 +47,33 @@ static bool is_lost(const cz_world *world, const cz_inlay *inlay) {
             cz_length(inlay->motion.velocity) > SHEDDING_SPEED);
 }
 
-void cz_world_carry_inlays(cz_world *world) {
-    cz_structures *all = world->structures;
-    for (int i = 0; all && i < all->inlays.count; i++) {
-        cz_inlay *inlay = &all->inlays.data[i];
+static cz_items carry_and_list_lost(void *context, int begin, int end) {
+    const cz_world *world = context;
+    cz_int_array lost = {0};
+    for (int i = begin; i < end; i++) {
+        cz_inlay *inlay = &world->structures->inlays.data[i];
         if (inlay->carrier < 0)
             continue;
         if (cz_fragment_is_rigid(&world->fragments.data[inlay->carrier]))
             inlay->motion = cz_world_motion(world, inlay->carrier);
         cz_cache_add_motion(world->cache, inlay->id, world->time, &inlay->motion);
-        if (is_lost(world, inlay) && world->time > 0) {
-            cz_cache_merge_fragment(world->cache, inlay->id, world->time);
-            inlay->carrier = -1;
-        }
+        if (is_lost(world, inlay) && world->time > 0)
+            cz_push(&lost, i);
     }
+    return (cz_items){lost.data, lost.count};
+}
+
+void cz_world_carry_inlays(cz_world *world) {
+    enum { INLAYS_A_BLOCK = 512 };
+    cz_structures *all = world->structures;
+    if (!all)
+        return;
+    cz_int_array lost = {0};
+    cz_parallel_fill(&lost, all->inlays.count, INLAYS_A_BLOCK, carry_and_list_lost, world);
+    for (int i = 0; i < lost.count; i++) {
+        cz_inlay *inlay = &all->inlays.data[lost.data[i]];
+        cz_cache_merge_fragment(world->cache, inlay->id, world->time);
+        inlay->carrier = -1;
+    }
+    cz_array_free(&lost);
 }

@@ -1,12 +1,14 @@
 // From an assembly to the network that is analysed.
 #include "assembly/structures.h"
 
+#include "base/parallel.h"
 #include "math/moments.h"
 
 #include <assert.h>
 
 // A joint is strained once its two sides are this share of its size apart; less is rounding.
 static const double LEAST_SHIFT = 1e-6;
+enum { ITEMS_A_BLOCK = 256 };
 
 bool cz_world_is_firm(const cz_world *world, int id) {
     const int assembly = cz_assembly_of(world, id);
@@ -54,14 +56,33 @@ static cz_vec3 shift_of(const cz_world *world, const cz_assembly *assembly, cons
                : cz_v3(0, 0, 0);
 }
 
-bool cz_assembly_is_strained(const cz_world *world, const cz_assembly *assembly) {
-    for (int i = 0; assembly->anchor != CZ_NO_ANCHOR && i < assembly->joints.count; i++) {
-        const cz_joint *joint = &world->structures->joints.data[assembly->joints.data[i]];
-        if (cz_length_squared(shift_of(world, assembly, joint)) >
+typedef struct translation {
+    const cz_world *world;
+    const cz_assembly *assembly;
+    cz_network network;
+} translation;
+
+// It stops at the first.
+static cz_items find_strained(void *context, int begin, int end) {
+    const translation *job = context;
+    const int *joints = job->assembly->joints.data;
+    for (const int *index = joints + begin; index < joints + end; index++) {
+        const cz_joint *joint = &job->world->structures->joints.data[*index];
+        if (cz_length_squared(shift_of(job->world, job->assembly, joint)) >
             cz_square(LEAST_SHIFT) * joint->patch.area)
-            return true;
+            return (cz_items){cz_duplicate(index, 1, sizeof *index), 1};
     }
-    return false;
+    return (cz_items){0};
+}
+
+bool cz_assembly_is_strained(const cz_world *world, const cz_assembly *assembly) {
+    if (assembly->anchor == CZ_NO_ANCHOR)
+        return false;
+    const cz_items strained =
+        cz_parallel_list(assembly->joints.count, ITEMS_A_BLOCK, sizeof(int), find_strained,
+                         &(translation){.world = world, .assembly = assembly});
+    free(strained.data);
+    return strained.count > 0;
 }
 
 static cz_block block_for(const cz_world *world, int index) {
@@ -94,21 +115,39 @@ static cz_network_joint joint_for(const cz_world *world, const cz_assembly *asse
     return made;
 }
 
+static cz_network_bar bar_for(const cz_world *world, cz_crossing *crossing) {
+    cz_network_bar bar = cz_bar_of(world, crossing);
+    for (int end = 0; end < 2; end++)
+        bar.blocks[end] =
+            block_of(world, world->structures->bar_seats.data[crossing->point + end].node);
+    return bar;
+}
+
+// Those with these indices among the blocks, among the joints and among the bars.
+static void translate(void *context, int begin, int end) {
+    const translation *job = context;
+    const cz_assembly *assembly = job->assembly;
+    const cz_structures *all = job->world->structures;
+    for (int i = begin; i < cz_min_int(end, assembly->nodes.count); i++)
+        job->network.blocks.data[i] = block_for(job->world, assembly->nodes.data[i]);
+    for (int i = begin; i < cz_min_int(end, assembly->joints.count); i++)
+        job->network.joints.data[i] =
+            joint_for(job->world, assembly, &all->joints.data[assembly->joints.data[i]]);
+    for (int i = begin; i < cz_min_int(end, assembly->crossings.count); i++)
+        job->network.bars.data[i] =
+            bar_for(job->world, &all->crossings.data[assembly->crossings.data[i]]);
+}
+
 cz_network cz_network_of(const cz_world *world, const cz_assembly *assembly) {
-    cz_network network = {0};
-    for (int i = 0; i < assembly->nodes.count; i++)
-        cz_push(&network.blocks, block_for(world, assembly->nodes.data[i]));
-    for (int i = 0; i < assembly->joints.count; i++)
-        cz_push(
-            &network.joints,
-            joint_for(world, assembly, &world->structures->joints.data[assembly->joints.data[i]]));
-    for (int i = 0; i < assembly->crossings.count; i++) {
-        cz_crossing *crossing = &world->structures->crossings.data[assembly->crossings.data[i]];
-        cz_network_bar bar = cz_bar_of(world, crossing);
-        for (int end = 0; end < 2; end++)
-            bar.blocks[end] =
-                block_of(world, world->structures->bar_seats.data[crossing->point + end].node);
-        cz_push(&network.bars, bar);
-    }
-    return network;
+    translation job = {.world = world, .assembly = assembly};
+    const int blocks = assembly->nodes.count, joints = assembly->joints.count,
+              bars = assembly->crossings.count;
+    cz_reserve(&job.network.blocks, blocks);
+    cz_reserve(&job.network.joints, joints);
+    cz_reserve(&job.network.bars, bars);
+    cz_parallel_for(cz_max_int(blocks, cz_max_int(joints, bars)), ITEMS_A_BLOCK, translate, &job);
+    job.network.blocks.count = blocks;
+    job.network.joints.count = joints;
+    job.network.bars.count = bars;
+    return job.network;
 }

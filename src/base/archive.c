@@ -6,33 +6,55 @@
 
 #include "base/digest.h"
 #include "base/file.h"
+#include "base/parallel.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 static const char MAGIC[16] = "CRAZE checkpoint";
-enum { BLOCK_SIZE = 1 << 16 };
+// The digest takes the bytes in blocks, and a helper takes them in loads.
+enum { BLOCK_SIZE = 1 << 16, LOAD_SIZE = 8 * BLOCK_SIZE };
 
+// While one load is filled, the errand digests and writes the other.
 typedef struct cz_archive_sink {
-    cz_file_draft *draft; // NULL if only the digest is wanted
-    uint64_t digest;
+    uint8_t loads[2][LOAD_SIZE];
+    int filling;
     size_t used;
-    uint8_t block[BLOCK_SIZE];
+    cz_errand errand;
+    size_t sent;
+    cz_file_draft draft; // without a path if only the digest is wanted
+    uint64_t digest;
 } cz_archive_sink;
 
+static uint64_t digest_blocks(uint64_t digest, const uint8_t *data, size_t size) {
+    for (size_t done = 0; done < size; done += BLOCK_SIZE)
+        digest =
+            cz_digest(digest, data + done, size - done < BLOCK_SIZE ? size - done : BLOCK_SIZE);
+    return digest;
+}
+
+static void take_load(void *context) {
+    cz_archive_sink *sink = context;
+    const uint8_t *load = sink->loads[!sink->filling];
+    sink->digest = digest_blocks(sink->digest, load, sink->sent);
+    if (sink->draft.path)
+        cz_file_draft_put(&sink->draft, load, sink->sent);
+}
+
 static void flush(cz_archive_sink *sink) {
-    sink->digest = cz_digest(sink->digest, sink->block, sink->used);
-    if (sink->draft)
-        cz_file_draft_put(sink->draft, sink->block, sink->used);
+    cz_errand_finish(&sink->errand);
+    sink->filling = !sink->filling;
+    sink->sent = sink->used;
     sink->used = 0;
+    cz_errand_start(&sink->errand, take_load, sink);
 }
 
 static void pour(cz_archive_sink *sink, const uint8_t *data, size_t size) {
     for (size_t done = 0, part; done < size; done += part) {
-        if (sink->used == BLOCK_SIZE)
+        if (sink->used == LOAD_SIZE)
             flush(sink);
-        part = size - done < BLOCK_SIZE - sink->used ? size - done : BLOCK_SIZE - sink->used;
-        memcpy(sink->block + sink->used, data + done, part);
+        part = size - done < LOAD_SIZE - sink->used ? size - done : LOAD_SIZE - sink->used;
+        memcpy(sink->loads[sink->filling] + sink->used, data + done, part);
         sink->used += part;
     }
 }
@@ -100,9 +122,8 @@ typedef struct saving {
 } saving;
 
 // One pass, which makes either part. Returns its digest.
-static uint64_t make_part(const saving *job, bool lasts, cz_file_draft *draft) {
+static uint64_t make_part(const saving *job, bool lasts) {
     cz_archive_sink *sink = job->sink;
-    sink->draft = draft;
     sink->digest = 0;
     pour(sink, (const uint8_t *)MAGIC, sizeof MAGIC);
     if (!lasts)
@@ -111,12 +132,14 @@ static uint64_t make_part(const saving *job, bool lasts, cz_file_draft *draft) {
     cz_archive state = {.lasting = &lasting, .sink = lasts ? NULL : sink};
     job->function(&state, job->context);
     flush(sink);
+    cz_errand_finish(&sink->errand);
     return sink->digest;
 }
 
 static bool write_part(const saving *job, bool lasts, const char *path, cz_task *task) {
-    cz_file_draft draft = cz_file_draft_begin(path);
-    const uint64_t digest = make_part(job, lasts, &draft);
+    job->sink->draft = cz_file_draft_begin(path);
+    const uint64_t digest = make_part(job, lasts);
+    cz_file_draft draft = job->sink->draft;
     cz_file_draft_put(&draft, &digest, sizeof digest);
     // NFS tells of a full disk only once: here, and then not on closing. EINVAL: it cannot sync.
     if (job->synced && !draft.fault && fdatasync(draft.file) != 0 && errno != EINVAL)
@@ -152,7 +175,7 @@ static void remove_older_parts(const char *folder, const char *kept) {
 bool cz_archive_save(const char *folder, cz_archive_function *function, void *context, bool synced,
                      cz_task *task) {
     saving job = {function, context, cz_new(cz_archive_sink, 1), 0, synced};
-    job.lasting_digest = make_part(&job, true, NULL);
+    job.lasting_digest = make_part(&job, true);
     char *lasting = lasting_path(folder, job.lasting_digest),
          *state = cz_path_join(folder, CZ_ARCHIVE_FILE);
     const bool known = cz_is_file(lasting);
@@ -171,14 +194,6 @@ bool cz_archive_save(const char *folder, cz_archive_function *function, void *co
     return saved;
 }
 
-static uint64_t digest_of_blocks(const uint8_t *data, size_t size) {
-    uint64_t digest = 0;
-    for (size_t done = 0; done < size; done += BLOCK_SIZE)
-        digest =
-            cz_digest(digest, data + done, size - done < BLOCK_SIZE ? size - done : BLOCK_SIZE);
-    return digest;
-}
-
 // `expected` may be NULL.
 static bool read_part(cz_archive *part, const char *path, const uint64_t *expected, cz_task *task) {
     part->restoring = true;
@@ -192,7 +207,7 @@ static bool read_part(cz_archive *part, const char *path, const uint64_t *expect
         const size_t size = part->file.size - sizeof digest;
         memcpy(&digest, data + size, sizeof digest);
         part->reader = (cz_reader){data + sizeof MAGIC, size - sizeof MAGIC, false};
-        if (digest == digest_of_blocks(data, size) && (!expected || digest == *expected))
+        if (digest == digest_blocks(0, data, size) && (!expected || digest == *expected))
             return true;
     }
     return cz_fail(task, CZ_BAD_INPUT, "%s: this file of the checkpoint is damaged", path);

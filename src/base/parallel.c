@@ -378,6 +378,21 @@ bool cz_parallel_tasks(int count, cz_task_function *function, void *context, cz_
     return ok;
 }
 
+typedef struct two_calls {
+    void (*functions[2])(void *context);
+    void *context;
+} two_calls;
+
+static void call_one(void *context, int begin, int end) {
+    const two_calls *job = context;
+    for (int i = begin; i < end; i++)
+        job->functions[i](job->context);
+}
+
+void cz_side_by_side(void (*first)(void *context), void (*second)(void *context), void *context) {
+    cz_parallel_for(2, 1, call_one, &(two_calls){{first, second}, context});
+}
+
 typedef struct listing {
     cz_listing_function *function;
     void *context;

@@ -16,6 +16,9 @@ typedef void cz_range_function(void *context, int begin, int end);
 // writes only its own output. Threads that are idle help with a loop inside another.
 void cz_parallel_for(int count, int block, cz_range_function *function, void *context);
 
+// Calls both, as the two blocks of a loop.
+void cz_side_by_side(void (*first)(void *context), void (*second)(void *context), void *context);
+
 typedef bool cz_task_function(void *context, int index, cz_task *task);
 
 // A loop over things that can warn or fail. The task gets the warnings in order, up to the first

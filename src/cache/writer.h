@@ -40,6 +40,7 @@ void cz_cache_skip_fragment(cz_cache_writer *writer, int fragment);
 
 // One sample of a fragment's motion; a fragment's times never fall. Every living fragment gets one
 // at each sample time, the frame's own time last. A break adds one for the parent and each child.
+// Threads may add those of different fragments.
 void cz_cache_add_motion(cz_cache_writer *writer, int fragment, double time,
                          const cz_motion *motion);
 

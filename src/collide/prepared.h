@@ -18,6 +18,7 @@ struct cz_shape {
     cz_mat3 axes;
     cz_contact_mesh exact, coarse; // `coarse` is empty if it would save nothing
     double coarse_error;
+    cz_errand *borrower; // may be NULL
 };
 
 static inline cz_vec3 cz_shape_from_rest(const cz_shape *shape, cz_vec3 point) {

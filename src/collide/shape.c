@@ -123,9 +123,19 @@ cz_shape *cz_shape_create(const cz_surface *surface) {
     return shape;
 }
 
+void cz_shape_lend(cz_shape *shape, cz_errand *errand) {
+    shape->borrower = errand;
+}
+
+static void take_back(const cz_shape *shape) {
+    if (shape->borrower)
+        cz_errand_finish(shape->borrower);
+}
+
 void cz_shape_destroy(cz_shape *shape) {
     if (!shape)
         return;
+    take_back(shape);
     cz_array_free(&shape->hull);
     free(shape->hull_packs);
     cz_contact_mesh_free(&shape->exact);
@@ -135,6 +145,7 @@ void cz_shape_destroy(cz_shape *shape) {
 
 void cz_shape_replace(cz_shape *shape, const cz_surface *surface) {
     cz_shape *other = cz_shape_create(surface);
+    take_back(shape);
     const cz_shape old = *shape;
     *shape = *other;
     *other = old;

@@ -2,6 +2,7 @@
 #ifndef CZ_COLLIDE_SHAPE_H
 #define CZ_COLLIDE_SHAPE_H
 
+#include "base/parallel.h"
 #include "geom/surface.h"
 
 typedef struct cz_shape cz_shape;
@@ -11,6 +12,8 @@ typedef struct cz_shape cz_shape;
 cz_shape *cz_shape_create(const cz_surface *surface);
 // Makes it that of another surface, for all who have borrowed it.
 void cz_shape_replace(cz_shape *shape, const cz_surface *surface);
+// The errand may read it, and is waited for before the shape changes. It must outlast the shape.
+void cz_shape_lend(cz_shape *shape, cz_errand *errand);
 void cz_shape_destroy(cz_shape *shape);
 cz_box cz_shape_bounds(const cz_shape *shape);
 // Of the wall, for a shard, and no less than a fiftieth of the shape's size: the length by which

@@ -8,7 +8,9 @@ enum {
     MIDDLE_SPLIT_DEPTH = CZ_BVH_MAX_DEPTH - 34,
     // Threads build branches of at most this many items, or this share of them all.
     SMALL_BRANCH = 1024,
-    BRANCHES = 4
+    BRANCHES = 4,
+    // They look for pairs between branches of at most this many.
+    PAIRED_BRANCH = 256
 };
 
 typedef struct entry {
@@ -208,4 +210,51 @@ static void visit_pair(const cz_bvh_node *nodes, int a, int b, cz_node_pair_func
 void cz_bvh_visit_pairs(const cz_bvh *bvh, cz_node_pair_function *visit, void *context) {
     if (bvh->nodes.count > 0)
         visit_pair(bvh->nodes.data, 0, 0, visit, context);
+}
+
+typedef struct pair_listing {
+    const cz_bvh_node *nodes;
+    cz_pair_listing_function *visit;
+    const void *context;
+    int *sizes;        // by node, in items
+    cz_int_array list; // of the pairs of branches, or of what is found below some
+} pair_listing;
+
+static bool note_branches(void *context, int a, int b) {
+    pair_listing *job = context;
+    if (job->sizes[a] > PAIRED_BRANCH || job->sizes[b] > PAIRED_BRANCH)
+        return true;
+    cz_push(&job->list, a);
+    cz_push(&job->list, b);
+    return false;
+}
+
+static bool visit_with_list(void *context, int a, int b) {
+    pair_listing *job = context;
+    return job->visit(job->context, a, b, &job->list);
+}
+
+static cz_items list_below(void *context, int begin, int end) {
+    const pair_listing *all = context;
+    pair_listing own = *all;
+    own.list = (cz_int_array){0};
+    for (int i = 2 * begin; i < 2 * end; i += 2)
+        visit_pair(all->nodes, all->list.data[i], all->list.data[i + 1], visit_with_list, &own);
+    return (cz_items){own.list.data, own.list.count};
+}
+
+cz_int_array cz_bvh_list_pairs(const cz_bvh *bvh, cz_pair_listing_function *visit,
+                               const void *context) {
+    enum { PAIRS_A_BLOCK = 4 };
+    const cz_bvh_node *nodes = bvh->nodes.data;
+    pair_listing job = {nodes, visit, context, cz_new(int, bvh->nodes.count), {0}};
+    for (int i = bvh->nodes.count - 1; i >= 0; i--)
+        job.sizes[i] = nodes[i].count ? nodes[i].count
+                                      : job.sizes[nodes[i].first] + job.sizes[nodes[i].first + 1];
+    cz_bvh_visit_pairs(bvh, note_branches, &job);
+    cz_int_array found = {0};
+    cz_parallel_fill(&found, job.list.count / 2, PAIRS_A_BLOCK, list_below, &job);
+    cz_array_free(&job.list);
+    free(job.sizes);
+    return found;
 }

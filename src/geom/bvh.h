@@ -34,6 +34,12 @@ void cz_bvh_refit(cz_bvh *bvh, const cz_box *boxes);
 typedef bool cz_node_pair_function(void *context, int a, int b);
 void cz_bvh_visit_pairs(const cz_bvh *bvh, cz_node_pair_function *visit, void *context);
 
+// The same on all threads, which each add to a list of their own; these are joined in order. Not
+// every pair near the root is visited.
+typedef bool cz_pair_listing_function(const void *context, int a, int b, cz_int_array *list);
+cz_int_array cz_bvh_list_pairs(const cz_bvh *bvh, cz_pair_listing_function *visit,
+                               const void *context);
+
 // The item with the least `distance_squared` from `point`, or -1 if none is within `reach`.
 // The search is inline, so that the function is as well.
 typedef double cz_item_distance(const void *context, int item, cz_vec3 point);

@@ -1,15 +1,31 @@
 #include "geom/pieces.h"
 
 #include "base/groups.h"
+#include "base/parallel.h"
 #include "base/sets.h"
+
+typedef struct parting {
+    const cz_surface *surface;
+    cz_groups triangles;
+    cz_surface *pieces;
+} parting;
+
+static void take_pieces(void *context, int begin, int end) {
+    const parting *job = context;
+    const int *start = job->triangles.start;
+    for (int i = begin; i < end; i++)
+        job->pieces[i] = cz_surface_subset(job->surface, job->triangles.items + start[i],
+                                           start[i + 1] - start[i]);
+}
 
 void cz_surface_pieces(const cz_surface *surface, const int *labels, int piece_count,
                        cz_surface_array *pieces) {
-    cz_groups groups = cz_groups_create(labels, surface->triangles.count, 1, piece_count);
-    for (int i = 0; i < piece_count; i++)
-        cz_push(pieces, cz_surface_subset(surface, groups.items + groups.start[i],
-                                          groups.start[i + 1] - groups.start[i]));
-    cz_groups_free(&groups);
+    const int first = pieces->count;
+    cz_resize(pieces, first + piece_count);
+    parting job = {surface, cz_groups_create(labels, surface->triangles.count, 1, piece_count),
+                   pieces->data + first};
+    cz_parallel_for(piece_count, 1, take_pieces, &job);
+    cz_groups_free(&job.triangles);
 }
 
 void cz_absorb_islands(const int *neighbours, int tet_count, int *labels, int piece_count) {

@@ -4,9 +4,13 @@
 
 #include "base/groups.h"
 #include "base/order.h"
+#include "base/parallel.h"
 
 // A part with this few points is not worth dividing.
 enum { SMALLEST_PART = 8 };
+// So many columns take in all that come before them side by side, if that is this many products of
+// blocks.
+enum { PANEL = 8, SHARED_PRODUCTS = 600 };
 
 struct cz_cholesky {
     int count;
@@ -184,43 +188,79 @@ void cz_cholesky_add(cz_cholesky *matrix, int row, int column, cz_mat3 block) {
     *target = cz_mat3_add(*target, a >= b ? block : cz_mat3_transpose(block));
 }
 
-// Subtracts from the column in `work` what an earlier one gives it, whose `entry` is in its row.
-static void subtract_column(const cz_cholesky *matrix, int column, int entry, cz_mat3 *work) {
-    const cz_mat3 factor = cz_mat3_scale(
-        cz_mat3_multiply(matrix->diagonal[column], cz_mat3_transpose(matrix->blocks[entry])), -1);
-    for (int i = entry; i < matrix->start[column + 1]; i++) {
-        cz_mat3 *target = &work[matrix->rows.data[i]];
-        *target = cz_mat3_add(*target, cz_mat3_multiply(matrix->blocks[i], factor));
+typedef struct factoring {
+    cz_cholesky *matrix;
+    cz_groups by_row; // the entries, in rising columns
+    int *columns;     // by entry
+    int first;        // column of the panel
+    int *places;      // for each of the panel's columns, its entry in each row
+    int taken[PANEL]; // for each, where in `by_row` the next column that it takes in is
+} factoring;
+
+// Subtracts from column j what the finished ones before `end` give it.
+static void take_in(factoring *job, int j, int end) {
+    cz_cholesky *matrix = job->matrix;
+    const int *places = job->places + (size_t)(j - job->first) * (size_t)matrix->count,
+              *rows = matrix->rows.data;
+    cz_mat3 *blocks = matrix->blocks, diagonal = matrix->diagonal[j];
+    int next = job->taken[j - job->first];
+    for (; next < job->by_row.start[j + 1] && job->columns[job->by_row.items[next]] < end; next++) {
+        const int entry = job->by_row.items[next], k = job->columns[entry];
+        const cz_mat3 factor = cz_mat3_scale(
+            cz_mat3_multiply(matrix->diagonal[k], cz_mat3_transpose(blocks[entry])), -1);
+        diagonal = cz_mat3_add(diagonal, cz_mat3_multiply(blocks[entry], factor));
+        for (int i = entry + 1, last = matrix->start[k + 1]; i < last; i++) {
+            cz_mat3 *target = &blocks[places[rows[i]]];
+            *target = cz_mat3_add(*target, cz_mat3_multiply(blocks[i], factor));
+        }
+    }
+    matrix->diagonal[j] = diagonal;
+    job->taken[j - job->first] = next;
+}
+
+static void begin_columns(void *context, int begin, int end) {
+    factoring *job = context;
+    const cz_cholesky *matrix = job->matrix;
+    for (int own = begin; own < end; own++) {
+        const int j = job->first + own;
+        int *places = job->places + (size_t)own * (size_t)matrix->count;
+        for (int i = matrix->start[j]; i < matrix->start[j + 1]; i++)
+            places[matrix->rows.data[i]] = i;
+        job->taken[own] = job->by_row.start[j];
+        take_in(job, j, job->first);
     }
 }
 
+static void finish_column(factoring *job, int j) {
+    cz_cholesky *matrix = job->matrix;
+    take_in(job, j, j);
+    const cz_mat3 sum = matrix->diagonal[j];
+    matrix->diagonal[j] = cz_mat3_scale(cz_mat3_add(sum, cz_mat3_transpose(sum)), 0.5);
+    matrix->inverse_diagonal[j] = cz_mat3_inverse(matrix->diagonal[j]);
+    for (int i = matrix->start[j]; i < matrix->start[j + 1]; i++)
+        matrix->blocks[i] = cz_mat3_multiply(matrix->blocks[i], matrix->inverse_diagonal[j]);
+}
+
 void cz_cholesky_factor(cz_cholesky *matrix) {
-    // Each finished column waits in the list of the row of its next entry.
-    column_lists waiting = {cz_new(int, matrix->count), cz_new(int, matrix->count)};
-    int *entries = cz_duplicate(matrix->start, (size_t)matrix->count, sizeof *entries);
-    cz_mat3 *work = cz_new(cz_mat3, matrix->count);
-    const int *rows = matrix->rows.data, *start = matrix->start;
-    for (int j = 0; j < matrix->count; j++) {
-        work[j] = matrix->diagonal[j];
+    const int count = matrix->count, *start = matrix->start;
+    factoring job = {.matrix = matrix,
+                     .by_row = cz_groups_create(matrix->rows.data, matrix->rows.count, 1, count),
+                     .columns = cz_new(int, matrix->rows.count),
+                     .places = cz_allocate((size_t)count, PANEL * sizeof(int))};
+    for (int j = 0; j < count; j++)
         for (int i = start[j]; i < start[j + 1]; i++)
-            work[rows[i]] = matrix->blocks[i];
-        for (int k = waiting.first[j] - 1, next; k >= 0; k = next) {
-            next = waiting.next[k] - 1;
-            subtract_column(matrix, k, entries[k]++, work);
-            if (entries[k] < start[k + 1])
-                enlist(&waiting, rows[entries[k]], k);
-        }
-        matrix->diagonal[j] = cz_mat3_scale(cz_mat3_add(work[j], cz_mat3_transpose(work[j])), 0.5);
-        matrix->inverse_diagonal[j] = cz_mat3_inverse(matrix->diagonal[j]);
-        for (int i = start[j]; i < start[j + 1]; i++)
-            matrix->blocks[i] = cz_mat3_multiply(work[rows[i]], matrix->inverse_diagonal[j]);
-        if (start[j] < start[j + 1])
-            enlist(&waiting, rows[start[j]], j);
+            job.columns[i] = j;
+    for (; job.first < count; job.first += PANEL) {
+        const int width = cz_min_int(PANEL, count - job.first), end = job.first + width;
+        const double products = (double)(job.by_row.start[end] - job.by_row.start[job.first]) *
+                                (start[end] - start[job.first]) / (2 * width);
+        cz_parallel_for(width, products < SHARED_PRODUCTS ? PANEL : 1, begin_columns, &job);
+        for (int j = job.first; j < end; j++)
+            finish_column(&job, j);
     }
-    free(work);
-    free(entries);
-    free(waiting.first);
-    free(waiting.next);
+    cz_groups_free(&job.by_row);
+    free(job.columns);
+    free(job.places);
 }
 
 void cz_cholesky_solve(const cz_cholesky *matrix, cz_vec3 *vector) {

@@ -15,7 +15,8 @@ void cz_archive_cholesky(cz_archive *archive, cz_cholesky **matrix); // it may b
 
 // Makes it the zero matrix again.
 void cz_cholesky_clear(cz_cholesky *matrix);
-// Adds to a block, and its transpose to the one across the diagonal.
+// Adds to a block, and its transpose to the one across the diagonal. Threads may add to different
+// blocks.
 void cz_cholesky_add(cz_cholesky *matrix, int row, int column, cz_mat3 block);
 // Replaces the matrix by its factors.
 void cz_cholesky_factor(cz_cholesky *matrix);

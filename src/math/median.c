@@ -1,13 +1,14 @@
 #include "math/median.h"
 
 #include "base/memory.h"
-
-static int compare_doubles(const void *left, const void *right) {
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
+#include "base/order.h"
 
 double cz_quantile(double *values, int count, double share) {
-    cz_sort(values, count, sizeof(double), compare_doubles);
+    int *order = cz_rising_order(values, count);
+    double *unsorted = cz_duplicate(values, (size_t)count, sizeof *values);
+    for (int i = 0; i < count; i++)
+        values[i] = unsorted[order[i]];
+    free(unsorted);
+    free(order);
     return count > 0 ? values[(int)(share * count)] : 0;
 }

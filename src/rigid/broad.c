@@ -101,11 +101,10 @@ typedef struct overlap_search {
     const cz_box *boxes; // of the present bodies
     cz_bvh tree;
     int *compounds; // by node
-    key_array keys;
 } overlap_search;
 
-static bool list_overlaps(void *context, int first, int second) {
-    overlap_search *search = context;
+static bool list_overlaps(const void *context, int first, int second, cz_int_array *ends) {
+    const overlap_search *search = context;
     if (search->compounds[first] && search->compounds[first] == search->compounds[second])
         return false;
     const cz_bvh_node *a = &search->tree.nodes.data[first], *b = &search->tree.nodes.data[second];
@@ -115,8 +114,10 @@ static bool list_overlaps(void *context, int first, int second) {
             const int one = search->tree.items[a->first + i],
                       other = search->tree.items[b->first + j];
             if (cz_boxes_overlap(search->boxes[one], search->boxes[other]) &&
-                can_meet(search->rigid, present[one], present[other]))
-                cz_push(&search->keys, cz_edge_key(present[one], present[other]));
+                can_meet(search->rigid, present[one], present[other])) {
+                cz_push(ends, present[one]);
+                cz_push(ends, present[other]);
+            }
         }
     return true;
 }
@@ -155,6 +156,7 @@ static key_array find_overlaps(cz_rigid *rigid, double duration) {
     const int count = rigid->present.count;
     cz_box *boxes = cz_new(cz_box, count);
     overlap_search search = {.rigid = rigid, .boxes = boxes};
+    key_array keys = {0};
     rigid->scenery.count = 0;
     for (int i = 0; i < count; i++) {
         const int index = rigid->present.data[i];
@@ -163,17 +165,20 @@ static key_array find_overlaps(cz_rigid *rigid, double duration) {
         if (body->fixed && !body->compound)
             cz_push(&rigid->scenery, index);
         if (boxes[i].low.y <= rigid->settings.floor && can_meet(rigid, index, CZ_FLOOR_INDEX))
-            cz_push(&search.keys, cz_edge_key(CZ_FLOOR_INDEX, index));
+            cz_push(&keys, cz_edge_key(CZ_FLOOR_INDEX, index));
     }
     search.tree = cz_bvh_create(boxes, count);
     search.compounds = label_nodes(rigid, &search.tree);
-    cz_bvh_visit_pairs(&search.tree, list_overlaps, &search);
+    cz_int_array ends = cz_bvh_list_pairs(&search.tree, list_overlaps, &search);
+    for (int i = 0; i < ends.count; i += 2)
+        cz_push(&keys, cz_edge_key(ends.data[i], ends.data[i + 1]));
+    cz_array_free(&ends);
     free(search.compounds);
     cz_bvh_free(&search.tree);
     free(boxes);
-    sort_by_half(&search.keys, 0, rigid->bodies.count);
-    sort_by_half(&search.keys, 32, rigid->bodies.count);
-    return search.keys;
+    sort_by_half(&keys, 0, rigid->bodies.count);
+    sort_by_half(&keys, 32, rigid->bodies.count);
+    return keys;
 }
 
 static bool are_kin(const cz_body *a, const cz_body *b) {
@@ -209,6 +214,13 @@ static uint64_t key_of(cz_pair_entry entry) {
     return cz_edge_key(entry.low, entry.high);
 }
 
+static void create_new_pairs(void *context, int begin, int end) {
+    const cz_rigid *rigid = context;
+    for (cz_pair_entry *entry = rigid->pairs.data + begin; entry < rigid->pairs.data + end; entry++)
+        if (!entry->pair)
+            *entry = create_pair(rigid, key_of(*entry));
+}
+
 static double crowd_step_for(const cz_rigid *rigid) {
     if (rigid->pairs.count < CROWD_PAIRS)
         return 0;
@@ -234,10 +246,13 @@ void cz_update_pairs(cz_rigid *rigid) {
         while (next < old.count && key_of(old.data[next]) < keys.data[i])
             free(old.data[next++].pair);
         const bool known = next < old.count && key_of(old.data[next]) == keys.data[i];
-        cz_push(&rigid->pairs, known ? old.data[next++] : create_pair(rigid, keys.data[i]));
+        cz_push(&rigid->pairs, known ? old.data[next++]
+                                     : (cz_pair_entry){.low = (int)(keys.data[i] >> 32),
+                                                       .high = (int)(uint32_t)keys.data[i]});
     }
     while (next < old.count)
         free(old.data[next++].pair);
+    cz_parallel_for(rigid->pairs.count, CZ_LIGHT_RANGE, create_new_pairs, rigid);
     cz_array_free(&old);
     cz_array_free(&keys);
     rigid->crowd_step = crowd_step_for(rigid);

@@ -70,23 +70,21 @@ static int nearest_piece(const cz_tetmesh *proxy, const int *labels, const int *
 }
 
 // Turns labels into pieces. A label with none joins the piece that it touches most, or the nearest.
-static void relabel(const cz_tetmesh *proxy, int *labels, int *piece_of_label, int piece_count) {
-    int *neighbours = NULL;
+static void relabel(const cz_label_field *field, int *labels, int *piece_of_label,
+                    int piece_count) {
+    const cz_tetmesh *proxy = field->proxy;
     for (int tet = 0; tet < proxy->tets.count; tet++) {
         int *piece = &piece_of_label[labels[tet]];
         if (*piece >= 0)
             continue;
-        if (!neighbours)
-            neighbours = cz_tetmesh_neighbours(proxy);
-        *piece =
-            most_touched_piece(proxy, neighbours, labels, piece_of_label, piece_count, labels[tet]);
+        *piece = most_touched_piece(proxy, field->neighbours, labels, piece_of_label, piece_count,
+                                    labels[tet]);
         if (*piece < 0)
             *piece =
                 nearest_piece(proxy, labels, piece_of_label, cz_tetmesh_tet_centre(proxy, tet));
     }
     for (int tet = 0; tet < proxy->tets.count; tet++)
         labels[tet] = piece_of_label[labels[tet]];
-    free(neighbours);
 }
 
 // Doubles the weight of each loose label that has been smoothed away, and tells if there is any.
@@ -120,7 +118,7 @@ bool cz_cut_skin(const cz_surface *solid, const cz_tetmesh *proxy, int *labels, 
     if (split) {
         int *piece_of_label = cz_new(int, label_count);
         cz_merge_islands(&regions, field.sizes, options->loose, pieces, piece_of_label);
-        relabel(proxy, labels, piece_of_label, pieces->count);
+        relabel(&field, labels, piece_of_label, pieces->count);
         free(piece_of_label);
     }
     if (pieces->count == 1) { // without the seams of cracks that came to nothing
@@ -191,7 +189,7 @@ void cz_separate_skin(const cz_surface *skin, const cz_tetmesh *proxy, int *labe
     }
     for (int label = 0; label < label_count; label++)
         piece_of_label[label] = piece_of_label[cz_sets_find(&sets, label)];
-    relabel(proxy, labels, piece_of_label, piece_count);
+    relabel(&field, labels, piece_of_label, piece_count);
 
     cz_surface_pieces(skin, owners, piece_count, pieces);
     free(piece_of_label);

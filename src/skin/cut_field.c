@@ -106,27 +106,64 @@ int cz_nearest_label(const cz_label_field *field, cz_vec3 point) {
     return pick_winner(&all, field->gains).label;
 }
 
-static void gather_shares(cz_label_field *field, const int *labels) {
-    const cz_tetmesh *proxy = field->proxy;
-    cz_groups tets =
-        cz_groups_create((const int *)proxy->tets.data, proxy->tets.count, 4, proxy->nodes.count);
+typedef struct making {
+    cz_label_field *field;
+    const int *labels;
+    cz_groups tets;  // by node
+    double *volumes; // by tet
+} making;
+
+static void measure_tets(void *context, int begin, int end) {
+    const making *job = context;
+    for (int tet = begin; tet < end; tet++)
+        job->volumes[tet] = fabs(cz_tetmesh_tet_volume(job->field->proxy, tet));
+}
+
+static cz_items list_shares(void *context, int begin, int end) {
+    const making *job = context;
+    const cz_tetmesh *proxy = job->field->proxy;
+    const int *start = job->tets.start;
     CZ_ARRAY(label_weight) shares = {0};
-    for (int node = 0; node < proxy->nodes.count; node++) {
+    for (int node = begin; node < end; node++) {
         rivals all = {.count = 0};
         double lengths = 0;
-        for (int i = tets.start[node]; i < tets.start[node + 1]; i++) {
-            const int tet = tets.items[i];
-            add_weight(&all, labels[tet], fabs(cz_tetmesh_tet_volume(proxy, tet)));
+        for (int i = start[node]; i < start[node + 1]; i++) {
+            const int tet = job->tets.items[i];
+            add_weight(&all, job->labels[tet], job->volumes[tet]);
             for (int k = 0; k < 4; k++)
                 lengths += cz_distance(proxy->nodes.data[node], cz_tetmesh_point(proxy, tet, k));
         }
-        const int edges = cz_max_int(1, 3 * (tets.start[node + 1] - tets.start[node]));
-        field->nodes[node] = (field_node){shares.count, all.count, lengths / edges, true};
+        const int edges = cz_max_int(1, 3 * (start[node + 1] - start[node]));
+        job->field->nodes[node] = (field_node){0, all.count, lengths / edges, true};
         for (int i = 0; i < all.count; i++)
             cz_push(&shares, all.items[i]);
     }
-    field->shares = shares.data;
-    cz_groups_free(&tets);
+    return (cz_items){shares.data, shares.count};
+}
+
+static void gather_shares(void *context) {
+    making *job = context;
+    cz_label_field *field = job->field;
+    const cz_tetmesh *proxy = field->proxy;
+    job->tets =
+        cz_groups_create((const int *)proxy->tets.data, proxy->tets.count, 4, proxy->nodes.count);
+    cz_parallel_for(proxy->tets.count, 2048, measure_tets, job);
+    field->shares =
+        cz_parallel_list(proxy->nodes.count, 256, sizeof *field->shares, list_shares, job).data;
+    for (field_node *node = field->nodes + 1; node < field->nodes + proxy->nodes.count; node++)
+        node->first_share = node[-1].first_share + node[-1].share_count;
+    cz_groups_free(&job->tets);
+}
+
+static void index_mesh(void *context) {
+    cz_label_field *field = ((making *)context)->field;
+    const cz_tetmesh *proxy = field->proxy;
+    cz_box *boxes = cz_new(cz_box, proxy->nodes.count);
+    for (int node = 0; node < proxy->nodes.count; node++)
+        boxes[node] = (cz_box){proxy->nodes.data[node], proxy->nodes.data[node]};
+    field->bvh = cz_bvh_create(boxes, proxy->nodes.count);
+    free(boxes);
+    field->neighbours = cz_tetmesh_neighbours(proxy);
 }
 
 static bool touches_border(const cz_label_field *field, int tet) {
@@ -136,17 +173,16 @@ static bool touches_border(const cz_label_field *field, int tet) {
     return false;
 }
 
-static void measure_labels(cz_label_field *field, const int *labels) {
+static void measure_labels(cz_label_field *field, const int *labels, const double *volumes) {
     const cz_tetmesh *proxy = field->proxy;
-    int *neighbours = cz_tetmesh_neighbours(proxy);
     for (int tet = 0; tet < proxy->tets.count; tet++) {
         cz_label_size *size = &field->sizes[labels[tet]];
-        size->volume += fabs(cz_tetmesh_tet_volume(proxy, tet));
+        size->volume += volumes[tet];
         if (!touches_border(field, tet))
             continue;
         for (int k = 0; k < 4; k++) {
             field->nodes[proxy->tets.data[tet].nodes[k]].settled = false;
-            const int other = neighbours[4 * tet + k];
+            const int other = field->neighbours[4 * tet + k];
             if (other < 0 || labels[other] == labels[tet])
                 continue;
             const cz_vec3 a = cz_tetmesh_point(proxy, tet, CZ_TET_FACES[k][0]);
@@ -155,7 +191,6 @@ static void measure_labels(cz_label_field *field, const int *labels) {
             size->border_area += cz_length(cz_cross(cz_sub(b, a), cz_sub(c, a))) / 2;
         }
     }
-    free(neighbours);
 }
 
 // Over the nodes that have at least this many labels; 0 if there are none.
@@ -222,14 +257,10 @@ cz_label_field cz_label_field_create(const cz_tetmesh *proxy, const int *labels,
                             .nodes = cz_new(field_node, proxy->nodes.count)};
     for (int label = 0; label < label_count; label++)
         field.gains[label] = 1;
-    cz_box *boxes = cz_new(cz_box, proxy->nodes.count);
-    for (int node = 0; node < proxy->nodes.count; node++)
-        boxes[node] = (cz_box){proxy->nodes.data[node], proxy->nodes.data[node]};
-    field.bvh = cz_bvh_create(boxes, proxy->nodes.count);
-    free(boxes);
-
-    gather_shares(&field, labels);
-    measure_labels(&field, labels);
+    making job = {.field = &field, .labels = labels, .volumes = cz_new(double, proxy->tets.count)};
+    cz_side_by_side(gather_shares, index_mesh, &job);
+    measure_labels(&field, labels, job.volumes);
+    free(job.volumes);
     field.edge = typical_edge(&field, 2);
     if (field.edge == 0)
         field.edge = typical_edge(&field, 1);
@@ -242,6 +273,7 @@ void cz_label_field_free(cz_label_field *field) {
     free(field->gains);
     free(field->nodes);
     free(field->shares);
+    free(field->neighbours);
     cz_bvh_free(&field->bvh);
     *field = (cz_label_field){0};
 }

@@ -24,7 +24,8 @@ typedef struct cz_label_field {
     double *gains;        // one a label: what its weight is multiplied by
     struct cz_field_node *nodes;
     struct cz_label_weight *shares;
-    cz_bvh bvh; // of the nodes
+    int *neighbours; // of the tets
+    cz_bvh bvh;      // of the nodes
 } cz_label_field;
 
 typedef struct cz_label_sample {

@@ -5,6 +5,7 @@
 #include "base/groups.h"
 #include "base/map.h"
 #include "base/sets.h"
+#include "geom/pieces.h"
 #include "geom/winding.h"
 
 // A part is too small if it has less than this share of the volume of its label's tets.
@@ -234,11 +235,7 @@ static void build_pieces(archipelago *map, const int *piece_of_shell, int piece_
     for (int triangle = 0; triangle < count; triangle++)
         piece_of_triangle[triangle] = piece_of_shell[map->shell_of[triangle]];
     weld(map, piece_of_triangle);
-    cz_groups groups = cz_groups_create(piece_of_triangle, count, 1, piece_count);
-    for (int piece = 0; piece < piece_count; piece++)
-        cz_push(pieces, cz_surface_subset(&map->all, groups.items + groups.start[piece],
-                                          groups.start[piece + 1] - groups.start[piece]));
-    cz_groups_free(&groups);
+    cz_surface_pieces(&map->all, piece_of_triangle, piece_count, pieces);
     free(piece_of_triangle);
 }
 

@@ -8,7 +8,7 @@
 static const double SPACING_RADII = 0.7, LEAST_SPACING_EDGES = 0.55, MOST_SPACING_EDGES = 0.75;
 // A skin that is far larger than its proxy gets a coarser lattice.
 static const double MOST_SKIN_CELLS_A_TET = 8, SKIN_CELLS_ALLOWED = 4000;
-enum { FULL_SUPPORT = 24 };
+enum { FULL_SUPPORT = 24, BRICK_NODES = 64 };
 // Pruning may cost a label this share of its volume.
 static const double MOST_PRUNED_SHARE = 0.1;
 enum { KEY_MASK = (1 << CZ_LATTICE_BITS) - 1, KEY_CENTRE = 1 << (CZ_LATTICE_BITS - 1) };
@@ -38,7 +38,8 @@ cz_lattice cz_lattice_create(const cz_label_field *field, const cz_surface *soli
 }
 
 void cz_lattice_free(cz_lattice *lattice) {
-    cz_map_free(&lattice->sample_of_node);
+    cz_map_free(&lattice->brick_of_key);
+    cz_array_free(&lattice->bricks);
     cz_array_free(&lattice->samples);
     cz_array_free(&lattice->scratch);
     free(lattice->pruned);
@@ -62,16 +63,33 @@ cz_lattice_key cz_lattice_cell_at(const cz_lattice *lattice, cz_vec3 point) {
     return cell;
 }
 
+// The node's entry in `bricks`, until another is asked for.
+static int *entry_of(cz_lattice *lattice, cz_lattice_key node) {
+    const cz_lattice_key within = node & 3 * cz_lattice_corner(0, 7);
+    if (lattice->bricks.count == 0 || node - within != lattice->last_key) {
+        int *brick = cz_map_at(&lattice->brick_of_key, node - within);
+        if (*brick < 0) {
+            *brick = lattice->bricks.count;
+            cz_resize(&lattice->bricks, *brick + BRICK_NODES);
+        }
+        lattice->last_key = node - within;
+        lattice->last_brick = *brick;
+    }
+    const cz_lattice_key packed =
+        within | within >> (CZ_LATTICE_BITS - 2) | within >> 2 * (CZ_LATTICE_BITS - 2);
+    return &lattice->bricks.data[lattice->last_brick + (int)(packed % BRICK_NODES)];
+}
+
 // Valid until another node is sampled.
 static cz_label_sample *sample_node(cz_lattice *lattice, cz_lattice_key node) {
-    int *index = cz_map_at(&lattice->sample_of_node, node);
-    if (*index < 0) {
-        *index = lattice->samples.count;
+    int *entry = entry_of(lattice, node);
+    if (*entry == 0) {
         cz_push(&lattice->samples,
                 cz_label_field_sample(lattice->field, cz_lattice_place(lattice, node),
                                       &lattice->scratch));
+        *entry = lattice->samples.count;
     }
-    return &lattice->samples.data[*index];
+    return &lattice->samples.data[*entry - 1];
 }
 
 void cz_lattice_sample_cell(cz_lattice *lattice, cz_lattice_key cell, cz_label_sample samples[8]) {
@@ -81,21 +99,8 @@ void cz_lattice_sample_cell(cz_lattice *lattice, cz_lattice_key cell, cz_label_s
 
 typedef struct sampling {
     cz_lattice *lattice;
-    const cz_lattice_key *cells;
-    int *indices;                   // of the samples, by corner of a cell
     CZ_ARRAY(cz_lattice_key) nodes; // those that are new, whose samples are the last
 } sampling;
-
-static cz_lattice_key node_of_corner(const sampling *job, int corner) {
-    return cz_lattice_corner(job->cells[corner / 8], corner % 8);
-}
-
-static void find_known_nodes(void *context, int begin, int end) {
-    const sampling *job = context;
-    for (int corner = begin; corner < end; corner++)
-        job->indices[corner] =
-            cz_map_get(&job->lattice->sample_of_node, node_of_corner(job, corner));
-}
 
 static void sample_new_nodes(void *context, int begin, int end) {
     const sampling *job = context;
@@ -110,26 +115,25 @@ static void sample_new_nodes(void *context, int begin, int end) {
 
 cz_label_sample *cz_lattice_sample_cells(cz_lattice *lattice, const cz_lattice_key *cells,
                                          int count) {
-    sampling job = {.lattice = lattice, .cells = cells, .indices = cz_new(int, 8 * count)};
-    cz_parallel_for(8 * count, 1024, find_known_nodes, &job);
+    sampling job = {.lattice = lattice};
+    int *entries = cz_new(int, 8 * count);
     for (int corner = 0; corner < 8 * count; corner++) {
-        if (job.indices[corner] >= 0)
-            continue;
-        int *index = cz_map_at(&lattice->sample_of_node, node_of_corner(&job, corner));
-        if (*index < 0) {
-            *index = lattice->samples.count + job.nodes.count;
-            cz_push(&job.nodes, node_of_corner(&job, corner));
+        const cz_lattice_key node = cz_lattice_corner(cells[corner / 8], corner % 8);
+        int *entry = entry_of(lattice, node);
+        if (*entry == 0) {
+            cz_push(&job.nodes, node);
+            *entry = lattice->samples.count + job.nodes.count;
         }
-        job.indices[corner] = *index;
+        entries[corner] = *entry;
     }
     const int total = lattice->samples.count + job.nodes.count;
     cz_resize(&lattice->samples, total);
     cz_parallel_for(job.nodes.count, 64, sample_new_nodes, &job);
     cz_label_sample *samples = cz_new(cz_label_sample, 8 * count);
     for (int corner = 0; corner < 8 * count; corner++)
-        samples[corner] = lattice->samples.data[job.indices[corner]];
+        samples[corner] = lattice->samples.data[entries[corner] - 1];
     cz_array_free(&job.nodes);
-    free(job.indices);
+    free(entries);
     return samples;
 }
 

@@ -15,7 +15,10 @@ typedef struct cz_lattice {
     cz_vec3 origin;
     cz_mat3 axes; // orthonormal
     double spacing;
-    cz_map sample_of_node;
+    cz_map brick_of_key;     // a brick is 4 x 4 x 4 nodes, which are thus near each other in memory
+    cz_int_array bricks;     // for each node, 1 more than the index of its sample; or 0
+    cz_lattice_key last_key; // of the brick that was last asked for
+    int last_brick;
     CZ_ARRAY(cz_label_sample) samples;
     cz_int_array scratch;
     int *pruned; // for each label, the nodes that pruning took from it, less those it gave

@@ -125,6 +125,30 @@ static bool launch(cz_world *world, cz_body_state *body, cz_fragment *fragments,
     return true;
 }
 
+typedef struct placing {
+    const cz_world *world;
+    const cz_start *starts;
+    int body;
+    const cz_surface_array *parts;
+    const cz_groups *tets; // by part
+    cz_fragment *fragments;
+} placing;
+
+static bool make_part(void *context, int part, cz_task *task) {
+    const placing *job = context;
+    const cz_body_state *body = &job->world->bodies.data[job->body];
+    const int *start = job->tets->start + part;
+    cz_fragment *fragment = &job->fragments[part];
+    if (body->settings->solver == CZ_SOLVER_STATIC)
+        fragment->solid =
+            make_collider(job->world, job->starts, job->body, &job->parts->data[part]);
+    else if (!make_solid(job->parts, part, &fragment->solid, task))
+        return false;
+    *fragment = cz_fragment_create(job->world, job->body, fragment->solid, body->geometry.proxy,
+                                   NULL, job->tets->items + start[0], start[1] - start[0]);
+    return true;
+}
+
 static bool place_next_body(cz_world *world, const cz_start *starts, cz_task *task) {
     const int index = world->bodies.count;
     const cz_world_body *geometry = &world->geometry[index];
@@ -153,18 +177,9 @@ static bool place_next_body(cz_world *world, const cz_start *starts, cz_task *ta
                          ? separate_units(geometry, &parts)
                          : separate_parts(geometry, &parts);
     cz_fragment *fragments = cz_new(cz_fragment, parts.count);
-    bool ok = true;
-    for (int i = 0; ok && i < parts.count; i++) {
-        if (body->settings->solver == CZ_SOLVER_STATIC)
-            fragments[i].solid = make_collider(world, starts, index, &parts.data[i]);
-        else
-            ok = make_solid(&parts, i, &fragments[i].solid, task);
-        if (ok)
-            fragments[i] =
-                cz_fragment_create(world, index, fragments[i].solid, geometry->proxy, NULL,
-                                   tets.items + tets.start[i], tets.start[i + 1] - tets.start[i]);
-    }
-    ok = ok && launch(world, body, fragments, &parts, task);
+    placing job = {world, starts, index, &parts, &tets, fragments};
+    const bool ok = cz_parallel_tasks(parts.count, make_part, &job, task) &&
+                    launch(world, body, fragments, &parts, task);
     if (!ok)
         cz_locate_error(task, "body %s", body->settings->name);
 

@@ -25,6 +25,7 @@
 
 // Debris is swept past the bodies, so it can take longer steps than they do.
 enum { SAMPLES_A_DEBRIS_STEP = 2 };
+enum { FRAGMENTS_A_BLOCK = 512 };
 
 static bool deforms_throughout(const cz_world *world, int id) {
     const cz_body_state *body = cz_world_body_of(world, id);
@@ -127,26 +128,39 @@ static bool advance_to(cz_world *world, double time, cz_task *task) {
     return true;
 }
 
+// Lists those that have none that is finite.
+static cz_items sample_motions(void *context, int begin, int end) {
+    const cz_world *world = context;
+    cz_int_array lost = {0};
+    for (int id = begin; id < end; id++) {
+        if (!cz_fragment_is_rigid(&world->fragments.data[id]) || world->fragments.data[id].hidden)
+            continue;
+        const cz_motion motion = cz_world_motion(world, id);
+        if (cz_is_finite(motion.position) && cz_is_finite(motion.velocity) &&
+            cz_is_finite(motion.spin))
+            cz_cache_add_motion(world->cache, id, world->time, &motion);
+        else
+            cz_push(&lost, id);
+    }
+    return (cz_items){lost.data, lost.count};
+}
+
 static bool record_motion(cz_world *world, cz_task *task) {
     if (!cz_world_update_structures(world, task))
         return false;
     cz_world_carry_inlays(world);
     if (!cz_world_record_shards(world, task))
         return false;
-    for (int id = 0; id < world->fragments.count; id++) {
-        if (!cz_fragment_is_rigid(&world->fragments.data[id]) || world->fragments.data[id].hidden)
-            continue;
-        const cz_motion motion = cz_world_motion(world, id);
-        if (!cz_is_finite(motion.position) || !cz_is_finite(motion.velocity) ||
-            !cz_is_finite(motion.spin))
-            return cz_fail(
-                task, CZ_DIVERGED,
+    cz_int_array lost = {0};
+    cz_parallel_fill(&lost, world->fragments.count, FRAGMENTS_A_BLOCK, sample_motions, world);
+    const bool finite =
+        lost.count == 0 ||
+        cz_fail(task, CZ_DIVERGED,
                 "body %s, frame %d: the simulation diverged; check its speed, size and material",
-                world->bodies.data[world->fragments.data[id].body].settings->name,
+                cz_world_body_of(world, lost.data[0])->settings->name,
                 world->report->frames.count + 1);
-        cz_cache_add_motion(world->cache, id, world->time, &motion);
-    }
-    return true;
+    cz_array_free(&lost);
+    return finite;
 }
 
 // Heights count from the floor.
@@ -230,7 +244,6 @@ void cz_world_destroy(cz_world *world) {
     if (!world)
         return;
     cz_world_free_structures(world);
-    cz_world_free_debris(world);
     cz_world_free_laminates(world);
     cz_world_free_figures(world);
     cz_world_free_crusts(world);
@@ -240,6 +253,7 @@ void cz_world_destroy(cz_world *world) {
     cz_rigid_destroy(world->rigid);
     for (int id = 0; id < world->fragments.count; id++)
         cz_fragment_free(&world->fragments.data[id]);
+    cz_world_free_debris(world); // after the shapes that it has borrowed
     cz_array_free(&world->fragments);
     cz_array_free(&world->rigid_owners);
     for (int i = 0; i < world->bodies.count; i++) {

@@ -2,6 +2,7 @@
 // once those have settled, the joints that are nearest to the worst crack.
 #include "structure/network.h"
 
+#include "base/parallel.h"
 #include "base/sets.h"
 #include "material/tuning.h"
 #include "structure/springs.h"
@@ -224,23 +225,41 @@ static void settle_bar(analysis *job, bar_spring *one) {
                DOWEL_SHARE * cz_min(bar->flow / load.shear, 1));
 }
 
+// Of the joints, the bars and the props, in that order. It lists the two sums of those contacts.
+static cz_items settle_some(void *context, int begin, int end) {
+    analysis part = *(const analysis *)context;
+    const int first_bar = part.joints.count, first_prop = first_bar + part.bars.count;
+    for (int i = begin; i < end; i++)
+        if (i < first_bar)
+            settle_joint(&part, &part.joints.data[i]);
+        else if (i < first_prop)
+            settle_bar(&part, &part.bars.data[i - first_bar]);
+        else
+            settle_contact(&part, &part.springs.list.data[part.first_prop + i - first_prop],
+                           part.network->props.data[i - first_prop].friction, 0, 0);
+    return (cz_items){cz_duplicate((double[]){part.borne, part.excess}, 2, sizeof(double)), 2};
+}
+
 // Returns the nearness of the worst joint or bar, and tells whether that is guarded.
 static double settle(analysis *job, bool *guarded) {
-    double worst = 0;
+    enum { SETTLED_A_BLOCK = 256 };
     job->borne = job->excess = 0;
+    cz_double_array sums = {0};
+    cz_parallel_fill(&sums, job->joints.count + job->bars.count + job->network->props.count,
+                     SETTLED_A_BLOCK, settle_some, job);
+    for (int i = 0; i < sums.count; i += 2) {
+        job->borne += sums.data[i];
+        job->excess += sums.data[i + 1];
+    }
+    cz_array_free(&sums);
+    double worst = 0;
     *guarded = false;
     for (joint_springs *one = job->joints.data; one < job->joints.data + job->joints.count; one++) {
-        settle_joint(job, one);
         *guarded = one->nearness > worst ? one->joint->guarded : *guarded;
         worst = cz_max(worst, one->nearness);
     }
-    for (bar_spring *one = job->bars.data; one < job->bars.data + job->bars.count; one++) {
-        settle_bar(job, one);
+    for (bar_spring *one = job->bars.data; one < job->bars.data + job->bars.count; one++)
         worst = cz_max(worst, one->nearness);
-    }
-    for (int i = 0; i < job->network->props.count; i++)
-        settle_contact(job, &job->springs.list.data[job->first_prop + i],
-                       job->network->props.data[i].friction, 0, 0);
     return worst;
 }
 

@@ -2,6 +2,7 @@
 // groups free, and is the load that a free body's parts put on each other.
 #include "structure/springs.h"
 
+#include "base/parallel.h"
 #include "structure/clusters.h"
 
 // Groups grow by a block's size at this many sizes from a focus, and are this much smaller beside a
@@ -81,6 +82,8 @@ void cz_springs_free(cz_springs *springs) {
     cz_array_free(&springs->beds);
     cz_map_free(&springs->bed_of_groups);
     cz_array_free(&springs->list);
+    cz_groups_free(&springs->by_bed);
+    cz_groups_free(&springs->by_group);
     cz_cholesky_destroy(springs->matrix);
     free(springs->motions);
 }
@@ -162,23 +165,56 @@ static void add_coupling(cz_springs *springs, const cz_spring_bed *bed, int row_
             cz_mat3_scale(cz_mat3_add(cz_mat3_multiply(left, bed->shifting), bed->coupling), sign));
 }
 
-static void add_bed(cz_springs *springs, const cz_spring_bed *bed) {
-    for (int side = 0; side < 2 && bed->groups[side] != CZ_GROUND; side++) {
-        const int group = bed->groups[side], row = 2 * group;
-        const cz_vec3 arm = cz_sub(bed->origin, springs->groups.data[group].centre);
-        springs->motions[row] = cz_add_scaled(springs->motions[row], bed->force, side ? -1 : 1);
-        springs->motions[row + 1] =
-            cz_add_scaled(springs->motions[row + 1], cz_add(bed->torque, cz_cross(arm, bed->force)),
-                          side ? -1 : 1);
-        add_coupling(springs, bed, side, side);
-        if (side == 1)
-            add_coupling(springs, bed, 0, 1);
+static void add_bed(cz_springs *springs, const cz_spring_bed *bed, int side) {
+    const int group = bed->groups[side], row = 2 * group;
+    const cz_vec3 arm = cz_sub(bed->origin, springs->groups.data[group].centre);
+    springs->motions[row] = cz_add_scaled(springs->motions[row], bed->force, side ? -1 : 1);
+    springs->motions[row + 1] = cz_add_scaled(
+        springs->motions[row + 1], cz_add(bed->torque, cz_cross(arm, bed->force)), side ? -1 : 1);
+    add_coupling(springs, bed, side, side);
+    if (side == 1)
+        add_coupling(springs, bed, 0, 1);
+}
+
+static void add_beds_of_groups(void *context, int begin, int end) {
+    cz_springs *springs = context;
+    for (int group = begin; group < end; group++)
+        for (int i = springs->by_group.start[group]; i < springs->by_group.start[group + 1]; i++) {
+            const cz_spring_bed *bed = &springs->beds.data[springs->by_group.items[i]];
+            add_bed(springs, bed, bed->groups[0] != group);
+        }
+}
+
+static void sort_springs(cz_springs *springs) {
+    int *beds = cz_new(int, springs->list.count), *ends = cz_new(int, 2 * springs->beds.count);
+    for (int i = 0; i < springs->list.count; i++)
+        beds[i] = springs->list.data[i].bed;
+    for (int i = 0; i < 2 * springs->beds.count; i++)
+        ends[i] = springs->beds.data[i / 2].groups[i % 2];
+    springs->by_bed = cz_groups_create(beds, springs->list.count, 1, springs->beds.count);
+    springs->by_group = cz_groups_create(ends, springs->beds.count, 2, springs->groups.count);
+    free(ends);
+    free(beds);
+}
+
+static void sum_beds(void *context, int begin, int end) {
+    const cz_springs *springs = context;
+    for (int i = begin; i < end; i++) {
+        cz_spring_bed *bed = &springs->beds.data[i];
+        *bed = (cz_spring_bed){.groups = {bed->groups[0], bed->groups[1]},
+                               .origin = bed->origin,
+                               .yielded = bed->yielded};
+        for (int k = springs->by_bed.start[i]; k < springs->by_bed.start[i + 1]; k++)
+            add_to_bed(bed, &springs->list.data[springs->by_bed.items[k]]);
     }
 }
 
 void cz_springs_solve(cz_springs *springs, double duration) {
-    if (!springs->matrix)
+    enum { BEDS_A_BLOCK = 128, GROUPS_A_BLOCK = 32 };
+    if (!springs->matrix) {
         springs->matrix = create_matrix(springs);
+        sort_springs(springs);
+    }
     cz_cholesky_clear(springs->matrix);
     const double rate = 1 / cz_square(duration);
     for (int row = 0; row < 2 * springs->groups.count; row += 2) {
@@ -188,15 +224,8 @@ void cz_springs_solve(cz_springs *springs, double duration) {
         springs->motions[row] = group->force;
         springs->motions[row + 1] = group->torque;
     }
-    for (cz_spring_bed *bed = springs->beds.data; bed < springs->beds.data + springs->beds.count;
-         bed++)
-        *bed = (cz_spring_bed){.groups = {bed->groups[0], bed->groups[1]},
-                               .origin = bed->origin,
-                               .yielded = bed->yielded};
-    for (int i = 0; i < springs->list.count; i++)
-        add_to_bed(&springs->beds.data[springs->list.data[i].bed], &springs->list.data[i]);
-    for (int i = 0; i < springs->beds.count; i++)
-        add_bed(springs, &springs->beds.data[i]);
+    cz_parallel_for(springs->beds.count, BEDS_A_BLOCK, sum_beds, springs);
+    cz_parallel_for(springs->groups.count, GROUPS_A_BLOCK, add_beds_of_groups, springs);
     cz_cholesky_factor(springs->matrix);
     cz_cholesky_solve(springs->matrix, springs->motions);
 }

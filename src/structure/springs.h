@@ -2,6 +2,7 @@
 #ifndef CZ_STRUCTURE_SPRINGS_H
 #define CZ_STRUCTURE_SPRINGS_H
 
+#include "base/groups.h"
 #include "base/map.h"
 #include "math/cholesky.h"
 #include "math/moments.h"
@@ -37,6 +38,8 @@ typedef struct cz_springs {
     CZ_ARRAY(cz_spring_bed) beds;
     cz_map bed_of_groups;
     CZ_ARRAY(cz_point_spring) list;
+    cz_groups by_bed;   // the springs
+    cz_groups by_group; // the beds
     cz_cholesky *matrix;
     cz_vec3 *motions; // the shift and the turn of each group
 } cz_springs;

@@ -13,6 +13,7 @@ static const double BURIAL = 6;
 
 // Once a shot has this many particles, a break gives half as many, and later ever fewer.
 static const double CROWD = 10000;
+enum { BODIES_A_BLOCK = 512 };
 
 // Where a rigid fragment was when the debris last stepped.
 typedef struct last_seen {
@@ -24,7 +25,15 @@ typedef struct cz_world_debris {
     cz_debris all;
     double time;
     CZ_ARRAY(last_seen) seen; // by fragment
+    // Debris moves nothing else, so it takes its step while the world takes the next.
+    cz_errand stepping;
+    cz_surroundings around; // of that step
 } cz_world_debris;
+
+static cz_debris *all_debris(const cz_world *world) {
+    cz_errand_finish(&world->debris->stepping);
+    return &world->debris->all;
+}
 
 bool cz_world_sheds(const cz_world *world, int body) {
     const cz_body_state *state = &world->bodies.data[body];
@@ -79,12 +88,20 @@ static cz_pose pose_before(const cz_world *world, int id, cz_motion motion) {
     return cz_motion_pose(&motion, world->fragments.data[id].rigid.centre);
 }
 
-// Notes where the rigid fragments are, and lists how they got there.
-static void watch_bodies(const cz_world *world, cz_surroundings *around, bool *standing,
-                         cz_passing_body *hosts) {
+typedef struct watching {
+    const cz_world *world;
+    bool *standing;
+    cz_passing_body *hosts;
+} watching;
+
+// Notes where the rigid fragments are, and how they got there.
+static void watch_bodies(void *context, int begin, int end) {
+    const watching *job = context;
+    const cz_world *world = job->world;
     cz_world_debris *debris = world->debris;
-    cz_resize(&debris->seen, world->fragments.count);
-    for (int id = 0; id < world->fragments.count; id++) {
+    bool *standing = job->standing;
+    cz_passing_body *hosts = job->hosts;
+    for (int id = begin; id < end; id++) {
         const cz_fragment *fragment = &world->fragments.data[id];
         if (!cz_fragment_is_rigid(fragment)) {
             debris->seen.data[id] = (last_seen){0};
@@ -100,7 +117,7 @@ static void watch_bodies(const cz_world *world, cz_surroundings *around, bool *s
                                       .motion = motion,
                                       .moves = !standing[id],
                                       .immovable = cz_world_is_immovable(world, id)};
-        cz_push(&around->bodies, hosts[id]);
+        cz_shape_lend(fragment->shape, &debris->stepping);
         debris->seen.data[id] = (last_seen){true, pose};
     }
 }
@@ -111,39 +128,54 @@ static cz_air air_at(const void *context, const cz_motion *particle) {
                     cz_world_force_at(world, particle->position, particle->velocity)};
 }
 
+static void take_step(void *context) {
+    cz_world_debris *debris = context;
+    cz_surroundings *around = &debris->around;
+    for (int id = 0; id < debris->seen.count; id++)
+        if (debris->seen.data[id].known)
+            cz_push(&around->bodies, around->hosts[id]);
+    cz_debris_step(&debris->all, around);
+    cz_array_free(&around->bodies);
+    free((void *)around->standing);
+    free((void *)around->hosts);
+}
+
 void cz_world_step_debris(cz_world *world) {
     cz_world_debris *debris = world->debris;
     if (!debris || debris->time >= world->time)
         return;
     bool *standing = cz_new(bool, world->fragments.count);
     cz_passing_body *hosts = cz_new(cz_passing_body, world->fragments.count);
-    cz_surroundings around = {.time = debris->time,
-                              .duration = world->time - debris->time,
-                              .gravity = world->scene->gravity,
-                              .floor = world->scene->floor,
-                              .standing = standing,
-                              .hosts = hosts,
-                              .air_context = world};
-    if (world->scene->forces.count > 0 || cz_length(world->scene->wind) > 0)
-        around.air = air_at;
-    watch_bodies(world, &around, standing, hosts);
-    cz_debris_step(&debris->all, &around);
+    cz_errand_finish(&debris->stepping);
+    debris->around = (cz_surroundings){.time = debris->time,
+                                       .duration = world->time - debris->time,
+                                       .gravity = world->scene->gravity,
+                                       .floor = world->scene->floor,
+                                       .standing = standing,
+                                       .hosts = hosts,
+                                       .air_context = world};
+    cz_resize(&debris->seen, world->fragments.count);
+    cz_parallel_for(world->fragments.count, BODIES_A_BLOCK, watch_bodies,
+                    &(watching){world, standing, hosts});
     debris->time = world->time;
-    cz_array_free(&around.bodies);
-    free(standing);
-    free(hosts);
+    if (world->scene->forces.count > 0 || cz_length(world->scene->wind) > 0) {
+        debris->around.air = air_at; // which reads the world
+        take_step(debris);
+    } else {
+        cz_errand_start(&debris->stepping, take_step, debris);
+    }
 }
 
 void cz_world_visit_debris(cz_world *world, cz_parcel_visitor *visit, void *context) {
     cz_world_step_debris(world);
     for (int i = 0; world->debris && i < world->debris->all.particles.count; i++) {
-        const cz_particle *particle = &world->debris->all.particles.data[i];
+        const cz_particle *particle = &all_debris(world)->particles.data[i];
         const double mass = particle->density * CZ_PI / 6 * pow(particle->size, 3);
         const cz_vec3 kick =
             visit(context, &(cz_parcel){particle->body, -1, particle->motion.position,
                                         particle->motion.velocity, mass, particle->size / 2});
         if (cz_length(kick) > 0)
-            cz_debris_kick(&world->debris->all, i, kick, world->time);
+            cz_debris_kick(all_debris(world), i, kick, world->time);
     }
 }
 
@@ -197,7 +229,7 @@ static void lodge(cz_world *world, const cz_shedding *source, cz_chip chip, uint
         world->time,
         {.position = cz_pose_apply(pose, chip.solid.centre), .rotation = pose.rotation}};
     cz_particle *particle = cz_debris_throw(
-        &world->debris->all, &chip, (cz_particle_record){.body = source->body, .birth = birth},
+        all_debris(world), &chip, (cz_particle_record){.body = source->body, .birth = birth},
         source->parent, &world->bodies.data[source->body].material, seed, world->cache);
     particle->asleep = particle->lodged = true;
     particle->support = world->fragments.count;
@@ -221,8 +253,8 @@ void cz_world_launch(cz_world *world, const cz_chip *chip, const cz_launch *laun
     if (waits)
         birth.motion.velocity = birth.motion.spin = cz_v3(0, 0, 0);
     cz_particle *particle = cz_debris_throw(
-        &world->debris->all, chip, (cz_particle_record){.body = body, .birth = birth},
-        launch->parent, &world->bodies.data[body].material, launch->seed, world->cache);
+        all_debris(world), chip, (cz_particle_record){.body = body, .birth = birth}, launch->parent,
+        &world->bodies.data[body].material, launch->seed, world->cache);
     particle->asleep = waits;
     particle->due_time = launch->time;
     particle->due_velocity = launch->motion.velocity;
@@ -251,7 +283,7 @@ cz_motion cz_world_shed(cz_world *world, const cz_shedding *source, const cz_chi
             above_floor(world, chip, pose), pose.rotation,
             cz_add(cz_motion_velocity_at(&source->motion, place), kick.velocity),
             cz_add(source->motion.spin, kick.spin)};
-        cz_debris_throw(&world->debris->all, chip,
+        cz_debris_throw(all_debris(world), chip,
                         (cz_particle_record){.body = source->body, .birth = {world->time, motion}},
                         source->parent, &body->material, cz_random_bits(&random), world->cache);
         if (chip->surface.triangles.count > 0)
@@ -265,7 +297,7 @@ cz_motion cz_world_shed(cz_world *world, const cz_shedding *source, const cz_chi
 void cz_world_measure_debris(const cz_world *world, cz_vec3 ground, cz_frame_report *frame) {
     if (!world->debris)
         return;
-    const cz_debris *all = &world->debris->all;
+    const cz_debris *all = all_debris(world);
     for (int i = 0; i < all->particles.count; i++) {
         const cz_particle *particle = &all->particles.data[i];
         cz_report_point_mass(world, ground, &particle->motion, particle->mass, frame);
@@ -274,22 +306,22 @@ void cz_world_measure_debris(const cz_world *world, cz_vec3 ground, cz_frame_rep
 
 void cz_world_show_debris(cz_world *world) {
     if (world->debris)
-        cz_debris_store(&world->debris->all, world->time, world->cache);
+        cz_debris_store(all_debris(world), world->time, world->cache);
 }
 
 void cz_world_free_debris(cz_world *world) {
     if (!world->debris)
         return;
-    cz_debris_free(&world->debris->all);
+    cz_debris_free(all_debris(world));
     cz_array_free(&world->debris->seen);
     free(world->debris);
 }
 
 void cz_archive_world_debris(cz_archive *archive, cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(cz_world_debris, 88);
+    CZ_ARCHIVES_ALL_OF(cz_world_debris, 288);
     if (!cz_archive_room(archive, &world->debris, 1))
         return;
-    cz_archive_debris(archive, &world->debris->all);
+    cz_archive_debris(archive, all_debris(world));
     cz_archive_value(archive, &world->debris->time);
     cz_archive_array(archive, &world->debris->seen);
 }
