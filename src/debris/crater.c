@@ -16,10 +16,15 @@ static const double RAGGEDNESS = 0.75;
 static const double GRID_REACH = 1.3, RIM_HEIGHT = 0.4;
 // The grains of the puff from its crushed middle lie between these shares of its volume.
 static const double COARSEST_PUFF = 3e-5, FINEST_PUFF = 1e-8;
+// A hole spalls over this share of its length, but at most so many radii. It widens as a crater
+// does, or in wood by these multiples of that depth, along the grain and across it.
+static const double SPALLED_SHARE = 0.5, DEEPEST_SPALL = 4, SPLINTERING = 3, FRAYING = 0.25;
 enum {
-    GRID = 23,  // points a side
-    PUFF = 900, // grains
-    LUMPS = 28  // that the crater's matter is split into
+    RINGS = 17,  // of a hole
+    AROUND = 24, // points on each
+    GRID = 23,   // points a side
+    PUFF = 900,  // grains
+    LUMPS = 28   // that the crater's matter is split into
 };
 
 double cz_crater_depth(double volume) {
@@ -95,6 +100,61 @@ static cz_crack_sheet make_bowl(const cz_crater *crater, const cz_chipping *how)
     return sheet;
 }
 
+// From the bore's axis to its wall, at a share of its length.
+static cz_vec3 wall_at(const cz_bore *bore, const cz_chipping *how, double share, double angle) {
+    const cz_vec3 across = cz_add_scaled(how->grain, bore->path, -cz_dot(how->grain, bore->path));
+    const bool wood = cz_length(how->grain) > 0;
+    const cz_vec3 u = cz_length(across) > 0 ? cz_normalize(across) : cz_perpendicular(bore->path),
+                  v = cz_cross(bore->path, u);
+    const double spall = bore->through && bore->spalls
+                             ? cz_min(SPALLED_SHARE * bore->length, DEEPEST_SPALL * bore->radius)
+                             : 0,
+                 into = cz_max(0, spall - (1 - share) * bore->length);
+    // Splinters keep their place from ring to ring.
+    const cz_vec3 place =
+        cz_v3(cos(angle), sin(angle), wood ? 0 : share * bore->length / (4 * bore->radius));
+    const double bumps = bore->spalls ? cz_fractal_noise(place, 0.8, 0.1, 0.9, how->seed).x : 0,
+                 flare = into * cz_max(0.2, 1 + RAGGEDNESS * 2 * bumps),
+                 radius = bore->radius * (1 + how->roughness * fabs(bumps));
+    const double along = !wood ? SPREAD : SPLINTERING * cz_length(across) / cz_length(how->grain);
+    return cz_add(cz_scale(u, cos(angle) * (radius + flare * along)),
+                  cz_scale(v, sin(angle) * (radius + flare * (wood ? FRAYING : SPREAD))));
+}
+
+// A tube that is closed beyond both ends. Its rings crowd toward the far one.
+static cz_crack_sheet make_tube(const cz_bore *bore, const cz_chipping *how) {
+    cz_crack_sheet sheet = {0};
+    cz_surface *tube = &sheet.surface;
+    const double lean = sqrt(cz_max(0, cz_square(bore->slant) - 1)),
+                 widest = cz_length(wall_at(bore, how, 1, 0));
+    const double before = bore->radius * (1 + 2 * lean),
+                 beyond = bore->through ? bore->radius + widest * lean : bore->radius / 4;
+    for (int ring = 0; ring < RINGS; ring++) {
+        // No ring lies quite in a flat wall's surface.
+        const double share = 1 - cz_square(1 - cz_clamp((ring - 0.5) / (RINGS - 2), 0, 1)),
+                     depth = ring == 0 ? -before
+                                       : share * bore->length + (ring == RINGS - 1 ? beyond : 0);
+        for (int k = 0; k < AROUND; k++) {
+            cz_push(&tube->points, cz_add(cz_add_scaled(bore->entry, bore->path, depth),
+                                          wall_at(bore, how, share, 2 * CZ_PI * k / AROUND)));
+            const int here = ring * AROUND + k, next = ring * AROUND + (k + 1) % AROUND;
+            if (ring == 0)
+                cz_push(&tube->triangles, (cz_triangle){{next, here, RINGS * AROUND}});
+            cz_push(
+                &tube->triangles,
+                (cz_triangle){{here, next, ring < RINGS - 1 ? next + AROUND : RINGS * AROUND + 1}});
+            if (ring < RINGS - 1)
+                cz_push(&tube->triangles, (cz_triangle){{here, next + AROUND, here + AROUND}});
+        }
+    }
+    cz_push(&tube->points, cz_add_scaled(bore->entry, bore->path, -before - bore->radius / 2));
+    cz_push(&tube->points,
+            cz_add_scaled(bore->entry, bore->path, bore->length + beyond + bore->radius / 2));
+    finish_sheet(&sheet, cz_normalize(cz_add(bore->path, cz_perpendicular(bore->path))),
+                 how->body_size);
+    return sheet;
+}
+
 static int first_label(const void *context, cz_vec3 point) {
     (void)context, (void)point;
     return 0;
@@ -143,7 +203,7 @@ static int choose_lump(const cz_surface_array *lumps, const cz_crater *crater, c
     return chosen;
 }
 
-// By a plane that lies roughly across its length.
+// By a plane that lies roughly across its length, or along the grain.
 static void split_lump(cz_surface_array *lumps, int index, const cz_chipping *how,
                        cz_random *random) {
     cz_surface lump = lumps->data[index];
@@ -152,8 +212,9 @@ static void split_lump(cz_surface_array *lumps, int index, const cz_chipping *ho
     for (int i = 0; i < lump.points.count; i++)
         if (cz_distance(lump.points.data[i], centre) > cz_length(longest))
             longest = cz_sub(lump.points.data[i], centre);
-    const cz_vec3 normal = cz_normalize(
-                      cz_add_scaled(cz_normalize(longest), cz_random_vector(random), 0.5)),
+    const cz_vec3 across = cz_add_scaled(cz_normalize(longest), cz_random_vector(random), 0.5),
+                  grain = cz_normalize(how->grain);
+    const cz_vec3 normal = cz_normalize(cz_add_scaled(across, grain, -0.9 * cz_dot(across, grain))),
                   through = cz_add_scaled(centre, longest, 0.3 * cz_random_unit(random));
     cz_crack_sheet sheet = {0};
     for (int k = 0; k < 3; k++)
@@ -178,7 +239,7 @@ static void split_lump(cz_surface_array *lumps, int index, const cz_chipping *ho
 static void crumble(cz_surface_array *lumps, const cz_crater *crater, cz_chipping how,
                     cz_chip_array *debris) {
     cz_random random = cz_random_create(how.seed, 0);
-    for (int i = 1; lumps->count > 0 && i < LUMPS; i++)
+    for (int i = 1; lumps->count > 0 && how.amount > 0 && i < LUMPS; i++)
         split_lump(lumps, choose_lump(lumps, crater, &random), &how, &random);
     how.amount *= CZ_CRATER_FINES;
     how.pieces_before = 1;
@@ -213,12 +274,12 @@ static void add_puff(const cz_crater *crater, const cz_chipping *how, cz_chip_ar
     }
 }
 
-bool cz_cut_crater(const cz_surface *solid, const cz_crater *crater, const cz_chipping *how,
-                   cz_surface *rest, cz_chip_array *debris) {
-    cz_crack_sheet bowl = make_bowl(crater, how);
+// Frees the sheet. The debris leaves as from `crater`.
+static bool excavate(const cz_surface *solid, cz_crack_sheet sheet, const cz_crater *crater,
+                     const cz_chipping *how, cz_surface *rest, cz_chip_array *debris) {
     cz_surface_array halves = {0}, lumps = {0};
-    const bool cut =
-        split_by(solid, &bowl, &halves) && add_shells(halves.data, NULL) == add_shells(solid, NULL);
+    const bool cut = split_by(solid, &sheet, &halves) &&
+                     add_shells(halves.data, NULL) == add_shells(solid, NULL);
     if (cut) {
         add_shells(&halves.data[1], &lumps);
         crumble(&lumps, crater, *how, debris);
@@ -228,4 +289,20 @@ bool cz_cut_crater(const cz_surface *solid, const cz_crater *crater, const cz_ch
     }
     cz_surface_array_free(&halves);
     return cut;
+}
+
+bool cz_cut_crater(const cz_surface *solid, const cz_crater *crater, const cz_chipping *how,
+                   cz_surface *rest, cz_chip_array *debris) {
+    return excavate(solid, make_bowl(crater, how), crater, how, rest, debris);
+}
+
+bool cz_cut_bore(const cz_surface *solid, const cz_bore *bore, const cz_chipping *how,
+                 cz_surface *rest, cz_chip_array *debris) {
+    const cz_crater mouth = {
+        cz_add_scaled(bore->entry, bore->path, bore->through ? bore->length : 0),
+        bore->through ? bore->path : cz_negate(bore->path),
+        CZ_PI * cz_square(bore->radius) * bore->length, 0};
+    cz_chipping own = *how;
+    own.amount = bore->spalls ? how->amount : 0;
+    return excavate(solid, make_tube(bore, how), &mouth, &own, rest, debris);
 }

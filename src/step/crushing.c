@@ -13,8 +13,6 @@
 static const double NEARBY_CUBES = 3;
 // A striker with less than this share of their mass is spent in the crater.
 static const double LIGHT_SHARE = 0.01;
-// Dense matter splits and flakes long before it crushes: at this many times its tensile strength.
-static const double FLAKING_RATIO = 30;
 // A striker is small if its radius is less than these shares of the body's thickness and size.
 static const double THICKNESS_SHARE = 0.7, SIZE_SHARE = 0.25;
 // A smaller crater would not be seen, in metres of radius.
@@ -28,12 +26,10 @@ static const double EJECTA_SHARE = 0.01;
 static const double EJECTA_SCALE = 30;
 // A spent striker keeps these shares of its speed out of the crater and along the surface.
 static const double REBOUND = 0.02, GLANCE = 0.3;
+// The tets cannot make a hole for a striker that is less than this many edges wide.
+static const double RESOLVED_CALIBRE = 2;
 // A blow that goes on leaves no second crater for this many seconds.
 static const double CRUSHING_TIME = 0.1;
-
-static double crushing_strength(const cz_material *material) {
-    return cz_min(cz_material_crushing_ratio(material), FLAKING_RATIO) * material->tensile_strength;
-}
 
 static bool can_be_crushed(const cz_world *world, int id) {
     const cz_body_state *body = cz_world_body_of(world, id);
@@ -52,12 +48,8 @@ static double contact_pressure(const cz_material *target, const cz_material *str
     const double modulus = 1 / (1 / cz_material_young(target) + 1 / cz_material_young(striker)),
                  energy = blow->mass * cz_square(blow->speed) / 2,
                  dent = pow(15 * energy / (8 * modulus * sqrt(radius)), 0.4);
-    const double hardness = cz_material_is_ductile(striker)
-                                ? 3 * sqrt(6.0) * striker->mu * striker->yield_strain
-                            : striker->anisotropy > 1 ? striker->tensile_strength
-                                                      : crushing_strength(striker);
     return cz_min(2 / CZ_PI * modulus * sqrt(dent / radius),
-                  hardness + striker->density * cz_square(blow->speed) / 2);
+                  cz_hardness(striker) + striker->density * cz_square(blow->speed) / 2);
 }
 
 // Moves the blow's point onto the surface, and returns the way through the fragment from there.
@@ -73,6 +65,62 @@ static double probe(const cz_world *world, cz_crushing *blow, double reach) {
     return cz_shape_way_through(shape, foot, cz_rotate(back.rotation, blow->normal));
 }
 
+// Wood and metal are holed at once. Brittle matter first gets its crater and its chance to break.
+static bool find_bore(const cz_world *world, cz_crushing *blow) {
+    const cz_fragment *target = &world->fragments.data[blow->fragment],
+                      *striker = &world->fragments.data[blow->striker];
+    const cz_body_state *body = &world->bodies.data[target->body];
+    const double energy = blow->mass * cz_square(blow->speed) / 2;
+    const bool tough = cz_material_is_ductile(&body->material) || body->material.anisotropy > 1;
+    if (!cz_solver_breaks(body->settings->solver) || cz_material_is_soft(&body->material) ||
+        energy < cz_hardness(&body->material) * pow(cz_shape_thickness(striker->shape), 3) ||
+        !cz_world_may_split(world, blow->fragment) || body->settings->pieces != CZ_UNSET ||
+        world->time < target->cooldown.unholed_until ||
+        (!tough && cz_world_would_promote(world, blow->fragment, blow->speed, energy)))
+        return false;
+    const cz_penetration bore =
+        cz_world_penetration(world, blow->fragment, blow->striker, blow->point, blow->normal);
+    if (bore.calibre > RESOLVED_CALIBRE * cz_fragment_edge(target) ||
+        !(bore.exit_speed > 0 || (tough && bore.depth > bore.calibre / 2)))
+        return false;
+    blow->bore = bore;
+    return true;
+}
+
+static bool find_crater(const cz_world *world, const cz_impact *impact, cz_crushing *found) {
+    cz_crushing blow = *found;
+    if (!can_be_crushed(world, blow.fragment))
+        return false;
+    const cz_fragment *target = &world->fragments.data[blow.fragment],
+                      *striker = &world->fragments.data[blow.striker];
+    const cz_body_state *body = &world->bodies.data[target->body];
+    const cz_motion motion = cz_world_motion(world, blow.striker);
+    const double strength = cz_hardness(&body->material),
+                 radius = 1.5 * cz_shape_thickness(striker->shape), // of a ball
+        energy = blow.mass * cz_square(blow.speed) / 2;
+    if (radius > SIZE_SHARE * body->size ||
+        cz_dot(cz_motion_velocity_at(&motion, blow.point), blow.normal) < blow.speed / 2 ||
+        cz_crater_radius(energy / strength) < LEAST_RADIUS ||
+        contact_pressure(&body->material, &cz_world_body_of(world, blow.striker)->material, radius,
+                         &blow) < strength)
+        return false;
+    const double thickness = probe(world, &blow, fabs(impact->contact.gap) + radius),
+                 nearby = cz_min(NEARBY_CUBES * pow(thickness, 3), target->volume) *
+                          body->material.density;
+    blow.volume = energy * nearby / (nearby + blow.mass) / strength;
+    if (radius > THICKNESS_SHARE * thickness || cz_crater_radius(blow.volume) < LEAST_RADIUS ||
+        cz_crater_depth(blow.volume) > thickness)
+        return false;
+    const double excess = cz_crater_depth(blow.volume) / (DEEPEST * thickness);
+    blow.volume /= pow(cz_max(excess, 1), 3);
+    blow.spent = excess < 1 && striker->rigid.mass < LIGHT_SHARE * nearby && !striker->hold.fast &&
+                 body->settings->pieces == CZ_UNSET &&
+                 cz_world_penetration(world, blow.fragment, blow.striker, blow.point, blow.normal)
+                         .exit_speed == 0;
+    *found = blow;
+    return true;
+}
+
 // `side` is 1 for the impact's first body and -1 for its second.
 static cz_crushing consider(const cz_world *world, const cz_impact *impact, int side) {
     const cz_crushing none = {.fragment = -1, .delay = INFINITY};
@@ -84,32 +132,10 @@ static cz_crushing consider(const cz_world *world, const cz_impact *impact, int 
         .speed = impact->contact.closing_speed,
         .mass = impact->mass};
     if (blow.fragment == CZ_FLOOR || blow.striker == CZ_FLOOR || impact->jammed ||
-        !isfinite(blow.mass) || !(blow.speed > 0) || !can_be_crushed(world, blow.fragment))
+        !isfinite(blow.mass) || !(blow.speed > 0) ||
+        world->fragments.data[blow.fragment].body == world->fragments.data[blow.striker].body ||
+        !(find_crater(world, impact, &blow) || find_bore(world, &blow)))
         return none;
-    const cz_fragment *target = &world->fragments.data[blow.fragment],
-                      *striker = &world->fragments.data[blow.striker];
-    const cz_body_state *body = &world->bodies.data[target->body];
-    const cz_motion motion = cz_world_motion(world, blow.striker);
-    const double strength = crushing_strength(&body->material),
-                 radius = 1.5 * cz_shape_thickness(striker->shape), // of a ball
-        energy = blow.mass * cz_square(blow.speed) / 2;
-    if (striker->body == target->body || radius > SIZE_SHARE * body->size ||
-        cz_dot(cz_motion_velocity_at(&motion, blow.point), blow.normal) < blow.speed / 2 ||
-        cz_crater_radius(energy / strength) < LEAST_RADIUS ||
-        contact_pressure(&body->material, &cz_world_body_of(world, blow.striker)->material, radius,
-                         &blow) < strength)
-        return none;
-    const double thickness = probe(world, &blow, fabs(impact->contact.gap) + radius),
-                 nearby = cz_min(NEARBY_CUBES * pow(thickness, 3), target->volume) *
-                          body->material.density;
-    blow.volume = energy * nearby / (nearby + blow.mass) / strength;
-    if (radius > THICKNESS_SHARE * thickness || cz_crater_radius(blow.volume) < LEAST_RADIUS ||
-        cz_crater_depth(blow.volume) > thickness)
-        return none;
-    const double excess = cz_crater_depth(blow.volume) / (DEEPEST * thickness);
-    blow.volume /= pow(cz_max(excess, 1), 3);
-    blow.spent = excess < 1 && striker->rigid.mass < LIGHT_SHARE * nearby && !striker->hold.fast &&
-                 body->settings->pieces == CZ_UNSET;
     blow.delay = cz_world_time_to_touch(world, blow.fragment, &impact->contact);
     return blow;
 }
@@ -124,7 +150,7 @@ cz_crushing cz_world_next_crushing(const cz_world *world, const cz_rigid_step *s
     return first;
 }
 
-// Stops the striker, and returns the fragment's motion with what that has lost.
+// Slows or stops the striker, and returns the fragment's motion with what that has lost.
 static cz_motion take_up(cz_world *world, const cz_crushing *blow) {
     const cz_fragment *striker = &world->fragments.data[blow->striker];
     const cz_motion own = cz_world_motion(world, blow->fragment),
@@ -132,8 +158,10 @@ static cz_motion take_up(cz_world *world, const cz_crushing *blow) {
     const cz_vec3 surface = cz_motion_velocity_at(&own, blow->point),
                   arriving = cz_sub(flight.velocity, surface);
     const double closing = cz_dot(arriving, blow->normal);
-    const cz_vec3 leaving =
+    cz_vec3 leaving =
         cz_add_scaled(cz_scale(arriving, GLANCE), blow->normal, -(GLANCE + REBOUND) * closing);
+    if (blow->bore.depth > 0)
+        leaving = cz_scale(blow->bore.path, blow->bore.exit_speed);
     cz_rigid_set_velocity(world->rigid, striker->rigid_id, cz_add(surface, leaving),
                           cz_scale(flight.spin, GLANCE));
     const cz_moments given = cz_moments_of_point(
@@ -165,7 +193,7 @@ static bool hollow_out(cz_world *world, const cz_crushing *blow, cz_surface rest
     motion.position = centre;
     cz_world_step_debris(world);
     cz_world_remove_fragment(world, blow->fragment);
-    const double speed = sqrt(2 * EJECTA_SHARE * crushing_strength(material) / material->density);
+    const double speed = sqrt(2 * EJECTA_SHARE * cz_hardness(material) / material->density);
     motion = cz_world_shed(world,
                            &(cz_shedding){fragment.body, blow->fragment, &fragment.rigid, motion,
                                           cz_min(speed, blow->speed), EJECTA_SCALE * blow->volume},
@@ -180,13 +208,57 @@ static bool hollow_out(cz_world *world, const cz_crushing *blow, cz_surface rest
     return ok;
 }
 
+static void slow_down(cz_world *world, const cz_crushing *blow) {
+    const cz_motion pushed = take_up(world, blow);
+    cz_rigid_set_velocity(world->rigid, world->fragments.data[blow->fragment].rigid_id,
+                          pushed.velocity, pushed.spin);
+}
+
+// A hole that would cut the fragment in two is left to the finite elements.
+static bool make_hole(cz_world *world, cz_crushing blow, cz_task *task) {
+    cz_fragment *target = &world->fragments.data[blow.fragment];
+    const cz_fragment *striker = &world->fragments.data[blow.striker];
+    const cz_body_state *body = &world->bodies.data[target->body];
+    const cz_penetration *shot = &blow.bore;
+    const cz_pose back = cz_pose_inverse(cz_world_pose(world, blow.fragment));
+    const double slant = 1 / cz_dot(shot->path, blow.normal);
+    const cz_bore bore = {cz_pose_apply(back, shot->entry),
+                          cz_rotate(back.rotation, shot->path),
+                          shot->calibre / 2,
+                          shot->depth,
+                          slant,
+                          shot->exit_speed > 0,
+                          !cz_material_is_ductile(&body->material)};
+    const cz_chipping how = cz_world_chipping(world, blow.fragment);
+    const double start = cz_seconds();
+    cz_surface rest = {0};
+    cz_chip_array ejecta = {0};
+    const bool cut = cz_cut_bore(&target->solid, &bore, &how, &rest, &ejecta);
+    world->report->skin_seconds += cz_seconds() - start;
+    if (!cut) {
+        target->cooldown.unholed_until = world->time + CRUSHING_TIME;
+        return true;
+    }
+    world->report->bodies.data[target->body].craters++;
+    slow_down(world, &blow);
+    if (bore.through)
+        cz_rigid_let_through(
+            world->rigid, striker->rigid_id, target->body,
+            (shot->way + 2 * slant * cz_shape_radius(striker->shape, striker->rigid.centre)) /
+                shot->exit_speed);
+    blow.volume = CZ_PI * cz_square(bore.radius) * bore.length;
+    const bool ok = hollow_out(world, &blow, rest, &ejecta, task);
+    cz_chip_array_free(&ejecta);
+    return ok;
+}
+
 bool cz_world_crush(cz_world *world, const cz_crushing *blow, cz_task *task) {
+    if (blow->bore.depth > 0)
+        return make_hole(world, *blow, task);
     cz_fragment *target = &world->fragments.data[blow->fragment];
     const cz_body_state *body = &world->bodies.data[target->body];
-    if (blow->spent) {
-        const cz_motion pushed = take_up(world, blow);
-        cz_rigid_set_velocity(world->rigid, target->rigid_id, pushed.velocity, pushed.spin);
-    }
+    if (blow->spent)
+        slow_down(world, blow);
     const cz_pose back = cz_pose_inverse(cz_world_pose(world, blow->fragment));
     const cz_crater crater = {cz_pose_apply(back, blow->point),
                               cz_rotate(back.rotation, cz_negate(blow->normal)), blow->volume,

@@ -1,8 +1,9 @@
-// Craters: what a small striker crushes where it hits, which is far below the mesh.
+// Craters and bullet holes: what a small striker crushes where it hits, which is far below the
+// mesh.
 #ifndef CZ_STEP_CRUSHING_H
 #define CZ_STEP_CRUSHING_H
 
-#include "world/state.h"
+#include "step/penetration.h"
 
 typedef struct cz_crushing {
     int fragment, striker; // the first is -1 if nothing is crushed within the step
@@ -10,12 +11,13 @@ typedef struct cz_crushing {
     double speed, mass;    // of the blow; the mass is the pair's effective one
     double volume;         // of the crater
     bool spent;            // nothing is left of the blow for the rest of the body
+    cz_penetration bore;   // in place of a crater, unless its `depth` is 0
     double delay;          // how long the world can go on before that; 0 if it is time
 } cz_crushing;
 
-// The first impact of a planned step that leaves a crater.
+// The first impact of a planned step that leaves a crater or a hole.
 cz_crushing cz_world_next_crushing(const cz_world *world, const cz_rigid_step *step);
-// Replaces the fragment by one with the crater, and throws the debris. A blow that is not spent
+// Replaces the fragment by one with that, and throws the debris. A blow that is not spent
 // goes on, and may still break it.
 bool cz_world_crush(cz_world *world, const cz_crushing *blow, cz_task *task);
 

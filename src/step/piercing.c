@@ -1,34 +1,11 @@
 #include "step/piercing.h"
 
-#include "material/tuning.h"
-
-// The wall is thin if the way through it is at most this many of the striker's radii.
-static const double THIN_RADII = 4;
-
-static cz_vec3 velocity_at(const cz_world *world, int id, cz_vec3 point) {
-    if (id == CZ_FLOOR)
-        return cz_v3(0, 0, 0);
-    const cz_motion motion = cz_world_motion(world, id);
-    return cz_motion_velocity_at(&motion, point);
-}
-
-// The width of the striker across its path.
-static double calibre_of(const cz_world *world, int id, cz_vec3 velocity) {
-    const cz_fragment *striker = &world->fragments.data[id];
-    const cz_vec3 path =
-        cz_rotate(cz_quat_inverse(cz_world_motion(world, id).rotation), cz_normalize(velocity));
-    double radius = 0;
-    for (int i = 0; i < striker->solid.points.count; i++)
-        radius = cz_max(radius, cz_length(cz_cross(path, cz_sub(striker->solid.points.data[i],
-                                                                striker->rigid.centre))));
-    return 2 * radius;
-}
+#include "step/penetration.h"
 
 bool cz_strike_shells(const cz_world *world, const cz_promotion *promotion,
                       const cz_promoted *promoted, int count, cz_obstacle *striker) {
-    const cz_vec3 point = promotion->point,
-                  velocity = cz_sub(velocity_at(world, promotion->striker, point),
-                                    velocity_at(world, promotion->fragment, point));
+    const cz_vec3 point = promotion->point, velocity = cz_world_approach(world, promotion->fragment,
+                                                                         promotion->striker, point);
     for (int i = 0; i < count; i++)
         if (promoted[i].solid->failure.star)
             promoted[i].solid->failure.star->blow =
@@ -41,7 +18,7 @@ bool cz_strike_shells(const cz_world *world, const cz_promotion *promotion,
                                           cz_dot(cz_sub(point, centre), promotion->normal) /
                                               cz_dot(velocity, promotion->normal)),
                             1 / striker->inverse_mass,
-                            calibre_of(world, promotion->striker, velocity)};
+                            cz_world_calibre(world, promotion->striker, velocity)};
     const cz_vec3 change = cz_star_punch(failure->star, failure->curves, &punch, world->time);
     striker->motion.velocity = cz_add(striker->motion.velocity, change);
     striker->impulse = cz_scale(change, 1 / striker->inverse_mass);
@@ -59,23 +36,17 @@ cz_piercing cz_foresee_piercing(const cz_world *world, const cz_promotion *promo
                             .body = wall->body,
                             .striker_motion = cz_world_motion(world, promotion->striker),
                             .wall_motion = cz_world_motion(world, promotion->fragment)};
-    const double speed =
-        cz_distance(piercing.striker_motion.velocity,
-                    cz_motion_velocity_at(&piercing.wall_motion, promotion->point));
-    const double radius = cz_shape_radius(striker->shape, striker->rigid.centre),
-                 mass = striker->rigid.mass;
-    const double depth = 2 * wall->volume / wall->area * cz_max(1, speed / promotion->speed);
-    const double plug = CZ_PI * radius * radius * depth;
-    const double work = body->material.tensile_strength * 2 * CZ_PI * radius * depth * depth;
-    const double shared_speed = speed * mass / (mass + body->material.density * plug);
-    if (star) // whose event has settled the speeds
-        piercing.way =
-            star->blow.calibre > 0 ? 2 * (depth + radius * cz_max(1, speed / promotion->speed)) : 0;
-    else if (isfinite(mass) && !striker->hold.fast && depth < THIN_RADII * radius &&
-             plug < body->settings->min_piece * body->volume &&
-             mass * cz_square(shared_speed) / 2 > CZ_PLUG_SURPLUS * work) {
-        piercing.speed_lost = speed - sqrt(cz_square(shared_speed) - 2 * work / mass);
-        piercing.way = 2 * (depth + radius * cz_max(1, speed / promotion->speed));
+    const cz_penetration shot = cz_world_penetration(world, promotion->fragment, promotion->striker,
+                                                     promotion->point, promotion->normal);
+    const double plug = CZ_PI * cz_square(shot.calibre / 2) * shot.way,
+                 slant = cz_max(1, shot.speed / promotion->speed),
+                 radius = cz_shape_radius(striker->shape, striker->rigid.centre);
+    // A star's event has settled the speeds.
+    if (star ? star->blow.calibre > 0
+             : shot.exit_speed > 0 && plug < body->settings->min_piece * body->volume) {
+        piercing.speed_lost = star ? 0 : shot.speed - shot.exit_speed;
+        const double depth = star ? 4 * slant * wall->volume / wall->area : shot.way;
+        piercing.way = depth + 2 * slant * radius;
     }
     return piercing;
 }

@@ -33,6 +33,7 @@ typedef struct cz_cooldown {
     double force;         // of a deforming body's contact
     double overload;      // by which statics said that a lasting load passed its strength
     double crushed_until; // the blow that left a crater leaves no other
+    double unholed_until; // nor is a hole tried again that would have cut it in two
 } cz_cooldown;
 
 // The lasting loads on a fragment, summed up so that a change shows.
