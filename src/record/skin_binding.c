@@ -35,18 +35,11 @@ static bool embed_shell(cz_skin_binding *binding, const cz_world *world,
     cz_int_array sources;
     cz_tetmesh mesh = cz_promoted_rest_mesh(world, promoted, &sources);
     int *labels = cz_new(int, mesh.tets.count);
-    const cz_cracks *cracks = &promoted->solid->cracks;
     const cz_fragment *fragment = &world->fragments.data[promoted->fragment];
-    const int part_count = cz_cracks_label_pieces(cracks, labels);
+    cz_cracks_label_pieces(&promoted->solid->cracks, labels);
     cz_surface_array pieces = {0};
     cz_traced traced = {0};
-    bool cut = cz_world_cut_shell(world, promoted, &mesh, labels, &pieces, &traced);
-    if (!cut && cracks->any_bridged && part_count > 1) { // the torn mesh has the closed cracks too
-        const cz_cut_options options = cz_world_cut_options(world, promoted->fragment);
-        cz_task quiet = {0};
-        cut = cz_cut_skin(&fragment->solid, &mesh, labels, part_count, &options, &pieces, &quiet);
-        cz_task_free(&quiet);
-    }
+    const bool cut = cz_world_cut_shell(world, promoted, &mesh, labels, &pieces, &traced);
     for (int i = 0; i < pieces.count; i++) {
         slit_piece(world, fragment->body, &traced, i, &pieces.data[i]);
         cz_surface_transform(&pieces.data[i], cz_quat_to_mat3(promoted->pose.rotation),
@@ -61,10 +54,14 @@ static bool embed_shell(cz_skin_binding *binding, const cz_world *world,
     return cut;
 }
 
-// A shell's cracks show once they have opened, which may be long after they have run.
+// Cracks show once they have opened, which may be long after they have run.
 static int count_open_points(const cz_solid *solid) {
-    if (!solid->failure.curves)
-        return 0;
+    if (!solid->failure.curves) {
+        int count = 0;
+        for (int i = 0; !solid->body.large && i < solid->cracks.pairs.count; i++)
+            count += solid->cracks.pairs.data[i].hold == 0;
+        return count;
+    }
     cz_curves open = cz_wall_open_curves(solid->failure.curves, 0);
     const int count = open.count;
     cz_array_free(&open);

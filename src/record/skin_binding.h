@@ -9,7 +9,7 @@
 typedef struct cz_skin_binding {
     cz_tetmesh mesh;          // the solid's nodes at rest and its tets, when the skin was last cut
     double crack_area;        // then
-    int open_points;          // of a shell's curves, then
+    int open_points;          // of the cracks, then
     cz_embedded_array pieces; // in the solid's coordinates
     cz_int_array ids;         // the fragment that shows each piece
 } cz_skin_binding;

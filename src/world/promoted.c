@@ -1,5 +1,6 @@
 #include "world/promoted.h"
 
+#include "base/sets.h"
 #include "fem/element.h"
 #include "fem/peaks.h"
 #include "math/median.h"
@@ -184,9 +185,18 @@ cz_tetmesh cz_promoted_torn_mesh(const cz_promoted *promoted) {
     cz_tetmesh mesh = {0};
     for (int node = 0; node < body->nodes.count; node++)
         cz_push(&mesh.nodes, cz_fem_rest_position(body, node));
+    cz_sets held = cz_sets_create(body->nodes.count);
+    for (int i = 0; !body->large && i < 12 * body->mesh.tets.count; i++) {
+        const int corner = i / 3, face = cz_fem_face_at(corner, i % 3);
+        if (cz_cracks_is_bridged(&promoted->solid->cracks, face))
+            cz_sets_join(&held, cz_fem_node_at(body, corner),
+                         cz_fem_node_across(body, corner, face));
+    }
     cz_resize(&mesh.tets, body->mesh.tets.count);
     for (int corner = 0; corner < 4 * mesh.tets.count; corner++)
-        mesh.tets.data[corner / 4].nodes[corner % 4] = cz_fem_node_at(body, corner);
+        mesh.tets.data[corner / 4].nodes[corner % 4] =
+            cz_sets_find(&held, cz_fem_node_at(body, corner));
+    cz_sets_free(&held);
     return mesh;
 }
 

@@ -50,6 +50,7 @@ cz_tetmesh cz_promoted_rest_mesh(const cz_world *world, const cz_promoted *promo
                                  cz_int_array *sources);
 
 // The solid's tets with its nodes in place of its sites, so that the cracks are open; at rest.
+// Those of a stiff solid stay closed while they are bridged.
 cz_tetmesh cz_promoted_torn_mesh(const cz_promoted *promoted);
 
 typedef struct cz_neighbours {
