@@ -185,16 +185,6 @@ void cz_boundary_follow_cracks(cz_boundary *boundary) {
     list_nodes(boundary);
 }
 
-// The tet's deformation gradient times a vector.
-static cz_vec3 deform(const cz_fem_body *body, int tet, cz_vec3 vector) {
-    const double volume = cz_fem_tet_volume(body, tet);
-    cz_vec3 result = vector;
-    for (int corner = 4 * tet; volume > 0 && corner < 4 * tet + 4; corner++)
-        result = cz_add_scaled(result, body->displacements[cz_fem_node_at(body, corner)].vector,
-                               cz_dot(cz_fem_weighted_gradient(body, corner), vector) / volume);
-    return result;
-}
-
 void cz_boundary_turn_offsets(cz_boundary *boundary) {
     for (int i = 0; i < boundary->nodes.count; i++) {
         const cz_boundary_node *one = &boundary->nodes.data[i];
@@ -202,7 +192,7 @@ void cz_boundary_turn_offsets(cz_boundary *boundary) {
         if (cz_length_squared(rest) < cz_square(NEGLIGIBLE_OFFSET * boundary->edge))
             continue;
         // It never grows, or the shear of one thin tet could throw it far out.
-        const cz_vec3 turned = deform(&boundary->solid->body, one->tet, rest);
+        const cz_vec3 turned = cz_fem_deform(&boundary->solid->body, one->tet, rest);
         boundary->offsets.data[one->node] =
             cz_scale(turned, cz_min(cz_length(rest) / cz_length(turned), 1));
     }

@@ -1,4 +1,4 @@
-// In a blow, stiff and brittle matter bears only so much pressure where it touches.
+// Stiff and brittle matter bears only so much pressure where it touches.
 #ifndef CZ_CONTACT_CRUSHING_H
 #define CZ_CONTACT_CRUSHING_H
 

@@ -13,6 +13,10 @@ static const double ON_PLANE = 0.05, NEIGHBOURLY = 2.5, CLEARED = 0.05;
 // The tree is built as if each face stood this many edges out along its normal, which sorts the two
 // sides of a wall into different patches.
 static const double SIDES_APART = 2;
+// Two parts of a stiff solid cannot meet until they have moved by this many edges against each
+// other. Up to then the sides of a crack touch along its true plane (fracture/cracks.h), and not by
+// the tets' teeth.
+static const double SEATED = 0.5;
 // A patch is smooth while the box of its normals has a shorter diagonal.
 static const double SMOOTH = 1;
 // A node's margin is what it travels in this many batches, within these limits in edges.
@@ -28,7 +32,7 @@ typedef struct cz_listed_node {
 
 // The faces under a node of the tree.
 typedef struct cz_patch {
-    cz_box normals;
+    cz_box normals, displacements;
     int begin, end; // of its items
     int solid;      // -1 if it has faces of several
     // At rest. Its corners are within `warp` of the plane, or that is infinite beside a crack.
@@ -215,17 +219,29 @@ static void build_tree(cz_face_pairs *pairs) {
     }
 }
 
-static void bound_normals(cz_face_pairs *pairs) {
+static void bound_patches(cz_face_pairs *pairs) {
     cz_patch *patches = pairs->patches.data;
     for (int index = pairs->patches.count - 1; index >= 0; index--) {
         const cz_bvh_node *node = &pairs->tree.nodes.data[index];
-        cz_box normals = node->count > 0 ? CZ_BOX_EMPTY
-                                         : cz_box_union(patches[node->first].normals,
-                                                        patches[node->first + 1].normals);
-        for (int i = node->first; i < node->first + node->count; i++)
-            normals = cz_box_include(normals, pairs->facets.data[pairs->tree.items[i]].normal);
+        cz_box normals = CZ_BOX_EMPTY, moves = CZ_BOX_EMPTY;
+        for (int k = 0; node->count == 0 && k < 2; k++) {
+            normals = cz_box_union(normals, patches[node->first + k].normals);
+            moves = cz_box_union(moves, patches[node->first + k].displacements);
+        }
+        for (int i = node->first; i < node->first + node->count; i++) {
+            const cz_facet *now = &pairs->facets.data[pairs->tree.items[i]],
+                           *rest = &pairs->rest_facets.data[pairs->tree.items[i]];
+            normals = cz_box_include(normals, now->normal);
+            for (int k = 0; k < 3; k++)
+                moves = cz_box_include(moves, cz_sub(now->corners[k], rest->corners[k]));
+        }
         patches[index].normals = normals;
+        patches[index].displacements = moves;
     }
+}
+
+static double seated_move(const cz_boundary *boundary) {
+    return boundary->solid->body.large ? 0 : SEATED * boundary->edge;
 }
 
 // Unit vectors at this cosine are the root of 2 - 2 cosine apart.
@@ -266,11 +282,22 @@ static bool lies_wholly_behind(const cz_facet *facet, const cz_facet *other, dou
            cz_dot(normal, facet->corners[0]) - depth;
 }
 
+static bool are_seated(const cz_face_pairs *pairs, int i, int j) {
+    const double most = seated_move(&pairs->boundaries[pairs->faces.data[i].solid]);
+    const cz_facet *now = pairs->facets.data, *rest = pairs->rest_facets.data;
+    bool seated = most > 0;
+    for (int k = 0; seated && k < 9; k++)
+        seated = fabs(cz_distance(now[i].corners[k / 3], now[j].corners[k % 3]) -
+                      cz_distance(rest[i].corners[k / 3], rest[j].corners[k % 3])) < most;
+    return seated;
+}
+
 static void consider_faces(cz_face_pairs *pairs, int i, int j) {
     const cz_facet *a = &pairs->facets.data[i], *b = &pairs->facets.data[j];
     const bool same_solid = pairs->faces.data[i].solid == pairs->faces.data[j].solid;
     if ((same_solid &&
-         (!pairs->within || (pairs->faces.data[i].in_slit && pairs->faces.data[j].in_slit))) ||
+         (!pairs->within || (pairs->faces.data[i].in_slit && pairs->faces.data[j].in_slit) ||
+          are_seated(pairs, i, j))) ||
         lies_wholly_behind(a, b, cz_deepest_behind(pairs, i) + cz_deepest_behind(pairs, j)))
         return;
     const double apart = clearance(a, b);
@@ -282,8 +309,11 @@ static void consider_faces(cz_face_pairs *pairs, int i, int j) {
 static bool consider_patches(void *context, int first, int second) {
     cz_face_pairs *pairs = context;
     const cz_patch *a = &pairs->patches.data[first], *b = &pairs->patches.data[second];
-    if (!may_face(a->normals, b->normals) || (a->solid >= 0 && a->solid == b->solid &&
-                                              (!pairs->within || are_sides_of_a_wall(pairs, a, b))))
+    if (!may_face(a->normals, b->normals) ||
+        (a->solid >= 0 && a->solid == b->solid &&
+         (!pairs->within || are_sides_of_a_wall(pairs, a, b) ||
+          cz_box_diagonal(cz_box_union(a->displacements, b->displacements)) <
+              seated_move(&pairs->boundaries[a->solid]))))
         return false;
     const cz_bvh_node *nodes = pairs->tree.nodes.data;
     if (nodes[first].count == 0 || nodes[second].count == 0)
@@ -376,7 +406,7 @@ void cz_face_pairs_list(cz_face_pairs *pairs, double batch, double gap) {
     if (pairs->listings++ % LISTINGS_PER_TREE == 0)
         build_tree(pairs);
     cz_bvh_refit(&pairs->tree, pairs->boxes.data);
-    bound_normals(pairs);
+    bound_patches(pairs);
     pairs->list.count = 0;
     cz_bvh_visit_pairs(&pairs->tree, consider_patches, pairs);
     if (pairs->list.count > 0)

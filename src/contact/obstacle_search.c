@@ -146,7 +146,6 @@ bool cz_obstacles_locate(const cz_obstacles *obstacles, cz_obstacle_contact *con
     contact->slide_left = cz_max(longest_slide(obstacles, obstacle), gap / 2);
     return true;
 }
-
 typedef CZ_ARRAY(cz_obstacle_contact) contact_array;
 
 // The pieces of a blow go back to where they were. One that had been stopped by scenery which it
@@ -172,9 +171,7 @@ static void add_contact(const cz_obstacles *obstacles, int index, cz_face_point 
         material, alike ? material->friction : obstacle->friction,
         alike ? material->static_friction : obstacle->static_friction, obstacles->creep_speed);
     contact.most_force =
-        obstacles->struck
-            ? cz_fem_crushing_force(&obstacles->boundary->solid->body, touch.nodes[0], tet)
-            : INFINITY;
+        cz_fem_crushing_force(&obstacles->boundary->solid->body, touch.nodes[0], tet);
     cz_push(contacts, contact);
 }
 

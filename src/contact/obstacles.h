@@ -10,7 +10,7 @@ typedef struct cz_obstacles {
     double creep_speed;
     cz_obstacle *list; // borrowed; their motions change
     int count;
-    bool struck;      // in a blow, brittle matter is crushed where it touches, up to an edge deep
+    bool struck;      // by the first obstacle, in an event
     double first_gap; // from the first obstacle to the solid, at the start
     double reach;     // contacts are listed up to this gap
     double travel;    // the most that any gap can have closed since they were listed

@@ -194,10 +194,9 @@ static void take_step(cz_system *system, double time, double step, bool measure)
         cz_solid *solid = system->members[i].solid;
         solid->body.time_step = step;
         cz_solid_step(solid, cz_scale(system->gravity, 1 / solid->mass_scale), time, measure);
-        if (system->brief)
+        if (system->brief || !solid->body.large)
             cz_cracks_collide(&solid->cracks);
-        if (system->brief || system->members[i].contacts.struck)
-            cz_crushing_begin(&system->boundaries[i]);
+        cz_crushing_begin(&system->boundaries[i]);
         cz_cracks_hold(&solid->cracks);
     }
     move_obstacles(system, step);
@@ -245,8 +244,11 @@ static bool is_sound(cz_system *system, double step) {
 // Nothing cracks unless the steps were sound, so that they can be taken back.
 static bool try_batch(cz_system *system, double time, double duration) {
     cz_overlaps_prepare(system->overlaps, duration);
-    for (int i = 0; i < system->count; i++)
+    for (int i = 0; i < system->count; i++) {
         cz_obstacles_prepare(&system->members[i].contacts, duration);
+        if (!system->brief && !system->members[i].solid->body.large)
+            cz_cracks_turn_pairs(&system->members[i].solid->cracks);
+    }
     save(system);
     const int steps = steps_per_batch(system);
     const double step = duration / steps;

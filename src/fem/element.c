@@ -153,3 +153,12 @@ cz_sym3 cz_fem_node_stress(const cz_fem_body *body, int node) {
 double cz_fem_strength(const cz_fem_body *body, int tet) {
     return cz_material_strength(cz_fem_material(body, tet)) * cz_fem_strength_factor(body, tet);
 }
+
+cz_vec3 cz_fem_deform(const cz_fem_body *body, int tet, cz_vec3 vector) {
+    const double volume = cz_fem_tet_volume(body, tet);
+    cz_vec3 result = vector;
+    for (int corner = 4 * tet; volume > 0 && corner < 4 * tet + 4; corner++)
+        result = cz_add_scaled(result, body->displacements[cz_fem_node_at(body, corner)].vector,
+                               cz_dot(cz_fem_weighted_gradient(body, corner), vector) / volume);
+    return result;
+}

@@ -40,4 +40,7 @@ cz_sym3 cz_fem_failure_stress(const cz_fem_body *body, int tet);
 cz_sym3 cz_fem_node_stress(const cz_fem_body *body, int node);
 double cz_fem_strength(const cz_fem_body *body, int tet);
 
+// The tet's deformation gradient times a vector.
+cz_vec3 cz_fem_deform(const cz_fem_body *body, int tet, cz_vec3 vector);
+
 #endif

@@ -3,6 +3,7 @@
 #include "fracture/cracks.h"
 
 #include "base/parallel.h"
+#include "fem/element.h"
 
 // The sides of a crack are crushed at this share of the pressure that crushes whole, confined
 // matter.
@@ -32,6 +33,7 @@ static void add_pairs(cz_cracks *cracks, int site) {
             continue;
         cz_cohesive_pair *pair = pair_of(cracks, first, cz_fem_node_at(body, corner),
                                          cz_fem_node_across(body, corner, face));
+        pair->tet = corner / 4;
         // The tets' teeth are not the crack's, and would wedge its sides apart as they slide.
         const cz_vec3 normal = cz_cracks_normal(cracks, face);
         pair->normal =
@@ -45,7 +47,7 @@ static void add_pairs(cz_cracks *cracks, int site) {
         cz_cohesive_pair *pair = &cracks->pairs.data[i];
         const double area = cz_length(pair->normal) / 3;
         pair->hold = pair->span > 0 ? resistance->tip_strength * area : 0;
-        pair->normal = cz_normalize(pair->normal);
+        pair->normal = pair->rest_normal = cz_normalize(pair->normal);
         pair->most_push = CRACKED_CRUSHING *
                           cz_material_crushing_ratio(cz_fem_material(body, star->data[0] / 4)) *
                           resistance->strength * area;
@@ -74,6 +76,12 @@ void cz_cracks_update_pairs(cz_cracks *cracks) {
     }
     cracks->changed_sites.count = 0;
     free(changed);
+}
+
+void cz_cracks_turn_pairs(cz_cracks *cracks) {
+    for (cz_cohesive_pair *pair = cracks->pairs.data;
+         pair < cracks->pairs.data + cracks->pairs.count; pair++)
+        pair->normal = cz_normalize(cz_fem_deform(cracks->body, pair->tet, pair->rest_normal));
 }
 
 static void part(cz_cracks *cracks, cz_cohesive_pair *pair) {

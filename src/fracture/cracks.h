@@ -10,11 +10,11 @@
 
 // Two nodes of one site that face each other across a crack.
 typedef struct cz_cohesive_pair {
-    int a, b;
-    cz_vec3 normal; // unit, from a's side to b's
-    double reach;   // they no longer touch once they have slid this far apart
-    double hold;    // the force with which they pull on each other while closed; 0 once parted
-    double span;    // the opening at which they part
+    int a, b, tet;               // the last is one of a's
+    cz_vec3 normal, rest_normal; // unit, from a's side to b's
+    double reach;                // they no longer touch once they have slid this far apart
+    double hold; // the force with which they pull on each other while closed; 0 once parted
+    double span; // the opening at which they part
     double most_push, most_friction; // the forces at which the crack's sides give way
 } cz_cohesive_pair;
 
@@ -95,6 +95,8 @@ cz_vec3 cz_cracks_heading(const cz_cracks *cracks, int node);
 
 // Brings the pairs up to date, after a round of cuts.
 void cz_cracks_update_pairs(cz_cracks *cracks);
+// Turns their normals with their tets, for a solid that is followed long enough to tumble.
+void cz_cracks_turn_pairs(cz_cracks *cracks);
 // Keeps the two sides of each crack from passing through each other in the step just taken.
 void cz_cracks_collide(cz_cracks *cracks);
 // Pulls the sides of bridged faces together in the step just taken, or lets them part.
