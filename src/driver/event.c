@@ -113,6 +113,13 @@ static double piece_transit(const cz_event *event) {
     return longest;
 }
 
+// The rays of a star are seen to run without that.
+static bool is_overdue(const cz_event *event) {
+    const cz_solid *solid = event->solids[0];
+    return event->urgent && event->blow_time > CZ_CONTACT_STEP && solid->cracks.area > 0 &&
+           !(solid->failure.star && solid->failure.star->count > 0);
+}
+
 bool cz_run_event(cz_event *event, cz_task *task) {
     cz_system *system = cz_system_create_brief(event->solids, event->solid_count, event->links);
     cz_system_set_obstacles(system, event->obstacles, event->obstacle_count, event->struck);
@@ -139,7 +146,8 @@ bool cz_run_event(cz_event *event, cz_task *task) {
         if (blow_goes_on(event, &hit))
             last.time = event->blow_time = event->duration;
         event->unfinished = event->blow_time > LONGEST_BLOW * transit;
-        if (event->unfinished ||
+        event->overdue = is_overdue(event);
+        if (event->unfinished || event->overdue ||
             event->duration > cz_min(last.time + QUIET_TRANSITS * spell,
                                      event->blow_time + MOST_TRANSITS * transit))
             break;
@@ -147,7 +155,7 @@ bool cz_run_event(cz_event *event, cz_task *task) {
     event->unfinished |= batch == MOST_BATCHES && event->blow_time > event->duration - 2 * transit;
     event->culprit = cz_system_culprit(system);
     cz_system_destroy(system);
-    for (int i = 0; ok && i < event->solid_count; i++)
+    for (int i = 0; ok && !event->overdue && i < event->solid_count; i++)
         // The pieces of a held solid may well hang on, but no crack stays at a ligament in a shell.
         if (event->solids[i]->constraints.list.count == 0 || event->solids[i]->failure.curves)
             cz_break_ligaments(event->solids[i],

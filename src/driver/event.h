@@ -13,6 +13,7 @@ typedef struct cz_event {
     bool struck;   // the first obstacle touches the first solid's skin
     bool pinched;  // the first solid cannot get out of the way of what strikes it
     bool fleeting; // the first solid bears nothing once its first crack has had time to cross it
+    bool urgent;   // it is given up once a blow that cracks outlasts a step of the world
     double time;   // at the start
 
     // What happened.
@@ -20,6 +21,7 @@ typedef struct cz_event {
     double load;      // how near a node came to cracking; 1 is failure
     double blow_time; // for how long the striker closed in
     bool unfinished;  // it still did when the event had to end
+    bool overdue;     // it was given up
     int culprit;      // the solid that diverged, if the run failed
 } cz_event;
 

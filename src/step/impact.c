@@ -93,8 +93,6 @@ static void gather_neighbours(const cz_world *world, const cz_promotion *promoti
                              cz_box_grow(bounds, NEIGHBOURHOOD * cz_box_longest_side(bounds)),
                              run->promoted, run->count);
     }
-    if (promotion->linked)
-        link_neighbours(world, promotion, run);
 }
 
 // A count of pieces is aimed at by whole events, so a body with one has no other way. Nor has one
@@ -105,10 +103,19 @@ static bool can_deform(const cz_world *world, const cz_promotion *promotion) {
            cz_assembly_of(world, promotion->fragment) < 0;
 }
 
+static bool prefers_the_clock(const cz_world *world, const cz_promotion *promotion,
+                              const take *run) {
+    return can_deform(world, promotion) && !promotion->mutual &&
+           cz_world_is_large(world, promotion->fragment) &&
+           !cz_world_is_fleeting(world, run->promoted);
+}
+
 // An event leaves out gravity and the rest of the world. If it has not parted the fragment by the
 // time that they matter, the blow is taken again on the world's clock.
 static bool was_too_slow(const cz_world *world, const cz_promotion *promotion,
                          const cz_event *event) {
+    if (event->overdue)
+        return true;
     const double gain = cz_length(world->scene->gravity) * event->blow_time / promotion->speed;
     const bool weight_matters = gain > GRAVITY_SHARE && event->load * (1 + gain) > TELLING_LOAD;
     return can_deform(world, promotion) && cz_world_is_major(world, promotion->fragment) &&
@@ -138,6 +145,12 @@ static bool run_take(cz_world *world, break_cause *cause, take *run, cz_task *ta
         gather_neighbours(world, cause->promotion, run);
         punched = cz_strike_shells(world, cause->promotion, run->promoted, run->count,
                                    run->neighbours.obstacles.data);
+        if (!cause->promotion->mutual && !punched)
+            cz_world_skew_striker(world, run->promoted,
+                                  (cz_plane){cause->promotion->point, cause->promotion->normal},
+                                  run->neighbours.obstacles.data);
+        if (cause->promotion->linked)
+            link_neighbours(world, cause->promotion, run);
     } else {
         cz_shock_strike(cause->shock, run->promoted);
     }
@@ -149,11 +162,9 @@ static bool run_take(cz_world *world, break_cause *cause, take *run, cz_task *ta
                       .pinched = cause->promotion && cause->promotion->pinched,
                       .struck = cause->promotion && !cause->promotion->mutual && !punched,
                       .fleeting = cz_world_is_fleeting(world, run->promoted),
+                      .urgent = cause->promotion && !punched &&
+                                prefers_the_clock(world, cause->promotion, run),
                       .time = world->time};
-    if (event.struck && !cause->promotion->linked)
-        cz_world_skew_striker(world, run->promoted,
-                              (cz_plane){cause->promotion->point, cause->promotion->normal},
-                              event.obstacles);
     if (!cz_run_event(&event, task))
         return cz_world_blame(world, world->fragments.data[cause->ids[event.culprit]].body, task);
     run->load = event.load;

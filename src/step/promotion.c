@@ -115,10 +115,12 @@ bool cz_world_is_parting(const cz_world *world, int id) {
     return world->time < world->fragments.data[id].break_time + PARTING_TIME;
 }
 
+bool cz_world_is_large(const cz_world *world, int id) {
+    return world->fragments.data[id].volume >= MAJOR_SHARE * cz_world_body_of(world, id)->volume;
+}
+
 bool cz_world_is_major(const cz_world *world, int id) {
-    const cz_fragment *fragment = &world->fragments.data[id];
-    return fragment->volume >= MAJOR_SHARE * cz_world_body_of(world, id)->volume &&
-           !cz_world_is_parting(world, id);
+    return cz_world_is_large(world, id) && !cz_world_is_parting(world, id);
 }
 
 bool cz_world_is_measured(const cz_world *world, int id) {

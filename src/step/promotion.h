@@ -36,7 +36,9 @@ bool cz_world_may_break(const cz_world *world, int id);
 bool cz_world_would_promote(const cz_world *world, int id, double speed, double energy);
 // Whether it has broken off just now.
 bool cz_world_is_parting(const cz_world *world, int id);
-// Whether the eye follows the fragment: it is a large share of its body, and has not broken off
+// Whether it is a large share of its body.
+bool cz_world_is_large(const cz_world *world, int id);
+// Whether the eye follows the fragment: it is large, and has not broken off
 // just now. Such fragments are worth more care than debris.
 bool cz_world_is_major(const cz_world *world, int id);
 // Whether the fragment's stress is wanted for the report, even where it is too low to break it.

@@ -175,11 +175,18 @@ TEST(a_crack_runs_on_from_the_root_of_a_slit) {
 }
 
 TEST(a_vase_that_lands_flat_does_not_split_into_staves) {
-    baked_shot shot = bake_shot("[scene]\nframes = 2\nfps = 1000\n[body vase]\nmodel = " ASSETS
-                                "/vase.obj\ndrop = 0.001\nvelocity = 0 -4.85 0\n" NO_DEBRIS);
-    assert_between(shot_pieces(&shot, 0, 0)->count, 20, 100);
-    assert_between(count_daggers(&shot), 0, 0.25 * shot.pieces.count);
-    baked_shot_free(&shot);
+    static const char *const GROUNDS[] = {
+        "drop = 0.001\n",
+        "drop = 0.021\n[body tray]\nshape = box\ndimensions = 0.4 0.02 0.4\nmaterial = steel\n"
+        "solver = rigid\ndrop = 0.001\nvelocity = 0 -4.85 0\n"};
+    for (int i = 0; i < CZ_COUNT_OF(GROUNDS); i++) {
+        baked_shot shot = bake_shot("[scene]\nframes = 2\nfps = 1000\n[body vase]\nmodel = " ASSETS
+                                    "/vase.obj\nvelocity = 0 -4.85 0\n" NO_DEBRIS "%s",
+                                    GROUNDS[i]);
+        assert_between(shot_pieces(&shot, 0, 0)->count, 20, 100);
+        assert_between(count_daggers(&shot), 0, 0.25 * shot.pieces.count);
+        baked_shot_free(&shot);
+    }
 }
 
 TEST(a_struck_brick_tile_breaks_into_a_few_large_pieces) {
