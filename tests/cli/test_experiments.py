@@ -15,9 +15,9 @@ except ImportError:
 @unittest.skipUnless(experiments, "needs numpy")
 @unittest.skipIf(SANITIZED, "they measure accuracy; the physics tests run the same code")
 class Experiments(CrazeTest):
-    def check(self, name, tets):
+    def check(self, name, tets, *flags):
         self.craze("bake", ROOT / "examples" / "experiments" / f"{name}.ini", "-o", "out",
-                   "--format", "ply", "--set", f"tets={tets}")
+                   "--format", "ply", "--set", f"tets={tets}", *flags)
         figures = experiments.EXPERIMENTS[name](experiments.Bake(self.folder / "out"))
         self.assertEqual([figure for figure in figures if not figure.met], [])
 
@@ -31,7 +31,8 @@ class Experiments(CrazeTest):
         self.check("torsion", 12000)
 
     def test_a_squeezed_disc_splits_along_the_load(self):
-        self.check("brazilian", 5000)
+        for seed in 1, 3, 4:
+            self.check("brazilian", 5000, "--set", f"seed={seed}", "--replace")
 
     def test_a_squeezed_disc_is_not_ground_up_whatever_its_flaws(self):
         for seed in 4, 5:
