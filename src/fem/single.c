@@ -107,12 +107,23 @@ static void plan_membranes(const cz_fem_body *body, int blocks) {
     free(groups);
 }
 
+// In rising order. Cracks give slots only to new nodes.
+static void list_merges(cz_fem_body *body, int node) {
+    cz_single *single = body->single;
+    const int first = body->nodes.data[node].first_slot;
+    for (int slot = first; slot >= 0 && (slot = body->slots.data[slot].next) >= 0;)
+        cz_push(&single->merges, (cz_slot_pair){slot, first});
+    cz_resize(&single->merge_ends, 1 + node / CZ_NODES_PER_RANGE);
+    single->merge_ends.data[node / CZ_NODES_PER_RANGE] = single->merges.count;
+}
+
 void cz_single_begin(cz_fem_body *body) {
     if (!body->field.keeps_tets || cz_fem_is_orthotropic(body))
         return;
     const int count = body->mesh.tets.count, blocks = (count - 1) / CZ_SINGLE_LANES + 1;
     cz_single *single = body->single = cz_new(cz_single, 1);
-    single->node_count = body->nodes.count;
+    for (; single->node_count < body->nodes.count; single->node_count++)
+        list_merges(body, single->node_count);
     single->tets = cz_allocate_aligned((size_t)blocks, sizeof *single->tets);
     for (int tet = 0; tet < count; tet++)
         copy_tet(body, tet);
@@ -154,6 +165,8 @@ void cz_single_end(cz_fem_body *body) {
             cz_add_scaled(*velocity, excess, -own->mass * own->inverse_mass / body->field.mass);
     }
     cz_array_free(&single->net_impulses);
+    cz_array_free(&single->merges);
+    cz_array_free(&single->merge_ends);
     free(single->tets);
     free(single->walls);
     free(single->in_wall);
@@ -174,6 +187,7 @@ void cz_single_forget(cz_fem_body *body) {
 void cz_single_follow_cracks(cz_fem_body *body) {
     cz_single *single = body->single;
     for (; single->node_count < body->nodes.count; single->node_count++) {
+        list_merges(body, single->node_count);
         const cz_int_array *star = cz_fem_star(body, body->nodes.data[single->node_count].site);
         for (const int *corner = star->data; corner < star->data + star->count; corner++) {
             const int tet = *corner / 4;

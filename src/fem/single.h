@@ -30,6 +30,10 @@ typedef struct cz_single_walls {
     float sheet[CZ_SINGLE_LANES], gauges[4][CZ_SINGLE_LANES];
 } cz_single_walls;
 
+typedef struct cz_slot_pair {
+    int from, to;
+} cz_slot_pair;
+
 typedef struct cz_single {
     cz_single_tets *tets;
     cz_single_walls *walls; // NULL if the body has none
@@ -45,6 +49,10 @@ typedef struct cz_single {
     // By range of nodes: what the tets have given them. Its sum is the error of rounding, which is
     // taken back at the end.
     cz_vec3_array net_impulses;
+    // Each node's further slots, with its first, and where those of each range of nodes end. A walk
+    // along their lists would take branches that no CPU can remember for a large body.
+    CZ_ARRAY(cz_slot_pair) merges;
+    cz_int_array merge_ends;
     int node_count; // when the cracks were last followed
 } cz_single;
 

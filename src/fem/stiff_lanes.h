@@ -289,6 +289,29 @@ static void add_forces(void *context, int begin, int end) {
     }
 }
 
+CZ_WIDE void merge_slot(cz_quad *forces, int from, int to) {
+    forces[to] += forces[from];
+    forces[from] = (cz_quad){0};
+}
+
+// Sums the slots of each node of a range in its first.
+CZ_WIDE void merge_slots(const cz_fem_body *body, int begin, int end) {
+    cz_quad *forces = (cz_quad *)body->forces;
+    if (body->single) {
+        const int range = begin / CZ_NODES_PER_RANGE, *ends = body->single->merge_ends.data;
+        const cz_slot_pair *merges = body->single->merges.data;
+        for (int i = range > 0 ? ends[range - 1] : 0, last = ends[range]; i < last; i++)
+            merge_slot(forces, merges[i].from, merges[i].to);
+        return;
+    }
+    const cz_fem_slot *slots = body->slots.data;
+    const cz_fem_node *nodes = body->nodes.data;
+    for (int i = begin; i < end; i++)
+        for (int first = nodes[i].first_slot, slot = first;
+             slot >= 0 && (slot = slots[slot].next) >= 0;)
+            merge_slot(forces, slot, first);
+}
+
 static void move_nodes(void *context, int begin, int end) {
     const step_job *job = context;
     const cz_fem_body *body = job->body;
@@ -297,16 +320,12 @@ static void move_nodes(void *context, int begin, int end) {
     cz_quad *forces = (cz_quad *)body->forces;
     const cz_double_quad step = {body->time_step, body->time_step, body->time_step, 0},
                          gravity = {body->gravity.x, body->gravity.y, body->gravity.z, 0};
-    const cz_fem_slot *slots = body->slots.data;
     cz_fem_node *nodes = body->nodes.data;
     const bool measure = job->measure;
     cz_double_quad net = {0};
+    merge_slots(body, begin, end);
     for (int i = begin; i < end; i++) {
         cz_quad none = {0}, *sum = nodes[i].first_slot < 0 ? &none : &forces[nodes[i].first_slot];
-        for (int slot = nodes[i].first_slot; slot >= 0 && (slot = slots[slot].next) >= 0;) {
-            *sum += forces[slot];
-            forces[slot] = (cz_quad){0};
-        }
         if (measure)
             nodes[i].tension = (*sum)[3];
         const cz_double_quad force = cz_quad_to_doubles(*sum),

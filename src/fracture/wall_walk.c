@@ -125,13 +125,14 @@ void cz_wall_stresses(cz_vicinity *walk, const cz_wall_spot *spot, double edges,
     double total = 0, first = 0, second = 0;
     cz_sym3 sum = {0}, moment = {0};
     for (const int *tet = walk->near.data; tet < walk->near.data + walk->near.count; tet++) {
-        const double weight =
-            cz_max(cz_fem_gauged_volume(body, 4 * *tet), cz_fem_gauged_volume(body, 4 * *tet + 1)) *
-            cz_square(nearness(spot, walk->centres[*tet], edges));
+        const double volume = cz_max(cz_fem_gauged_volume(body, 4 * *tet),
+                                     cz_fem_gauged_volume(body, 4 * *tet + 1)),
+                     weight = volume * cz_square(nearness(spot, walk->centres[*tet], edges));
         if (!(weight > 0))
             continue;
+        // The tets on a slab's faces count for more than their volume.
         const double height =
-            cz_fem_has_sheet(body, *tet)
+            cz_fem_has_sheet(body, *tet) || volume > cz_fem_tet_volume(body, *tet)
                 ? copysign(1, cz_dot(cz_fem_wall_normal(body, *tet), spot->normal))
                 : cz_clamp(2 * cz_dot(cz_sub(walk->centres[*tet], spot->place), spot->normal) /
                                spot->thickness,

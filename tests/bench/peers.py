@@ -25,8 +25,19 @@ from long_shots import long_shot
 from timing import ROOT, run
 
 VASE = ROOT / "assets/vase.obj"
-LANDING_SPEED = 4.85  # of examples/vase.ini
+STATUE = ROOT / "assets/statue.obj"
 VASE_SCENE = ROOT / "examples/vase.ini"
+LANDING = """[scene]
+fps = 1000
+frames = 2
+[body it]
+model = {model}
+size = 0.3
+rotation = 0 0 25
+drop = 0.0001
+velocity = 0 -4.85 0
+tets = {tets}
+"""
 BALL = """[scene]
 frames = 24
 [body ball]
@@ -108,16 +119,20 @@ def part_block(options, folder):
             f"{limits[key] / cost(ours):.0%} of the limit")
 
 
+def step_cost(build, folder, model, tets):
+    """CPU nanoseconds for a tet and step of a landing, with its cracks and contacts."""
+    (folder / "landing.ini").write_text(LANDING.format(model=model, tets=tets))
+    result, report = bake(build, folder, 1, "landing.ini", "--format=none")
+    seconds = report["seconds"]["fracture"] * result.cpu / result.wall
+    return 1e9 * seconds / report["bodies"][0]["tet_steps"]
+
+
 def part_window(options, folder):
-    small, large = in_turns(3, itemgetter("window_ns"), *(
-        partial(json_of, [options.build / "bench_fracture", VASE, tets, LANDING_SPEED], folder)
-        for tets in (20000, 200000)))
-    row("the vase's fracture event, a tet and step", f"{small['window_ns']:.1f} ns",
-        f"bare step {small['bare_ns']:.1f} ns",
-        f"{small['window_ns'] / small['bare_ns']:.2f} times the cost")
-    row("the same at 200,000 tets", f"{large['window_ns']:.1f} ns",
-        f"at 20,000, {small['window_ns']:.1f} ns",
-        f"{large['window_ns'] / small['window_ns']:.2f} times the cost")
+    for name, model, tets in ("wall", VASE, 8000), ("solid", STATUE, 15000):
+        small, large = in_turns(3, float, *(partial(step_cost, options.build, folder, model, count)
+                                            for count in (tets, 10 * tets)))
+        row(f"a {name} of {10 * tets:,} tets in a fracture event, a tet and step",
+            f"{large:.1f} ns", f"of {tets:,}, {small:.1f} ns", f"{large / small:.2f} times the cost")
 
 
 def part_widths(options, folder):

@@ -11,8 +11,6 @@
 static const double YOUNG = 70e9, DENSITY = 2500;
 // The loads give this stress, at which even the thinnest plate sags far less than its thickness.
 static const double STRESS = 1e4;
-// A bake holds a wall to one layer from this surface on, in squares of its thickness.
-static const double SHELL_AREA = 900;
 
 typedef struct loading {
     cz_solid *solid;
@@ -23,10 +21,7 @@ typedef struct loading {
 static cz_solid *make_solid(cz_surface skin, double poisson, int tets) {
     const specimen kind = {.material = make_brittle_material(YOUNG, poisson, DENSITY, 50e6, 0.75e6),
                            .tets = tets};
-    const double area = cz_surface_area(&skin), thickness = 2 * cz_surface_volume(&skin) / area;
-    cz_solid *solid = area < SHELL_AREA * cz_square(thickness)
-                          ? make_specimen(&skin, &kind, cz_v3(0, 0, 0))
-                          : make_shell(&skin, &kind);
+    cz_solid *solid = make_as_baked(&skin, &kind, cz_v3(0, 0, 0));
     cz_surface_free(&skin);
     return solid;
 }

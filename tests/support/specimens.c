@@ -55,9 +55,11 @@ cz_solid *make_specimen(const cz_surface *skin, const specimen *kind, cz_vec3 ve
     return make_solid(skin, kind, velocity, cz_v3(0, 0, 0), 0);
 }
 
-cz_solid *make_shell(const cz_surface *skin, const specimen *kind) {
-    return make_solid(skin, kind, cz_v3(0, 0, 0), cz_v3(0, 0, 0),
-                      2 * cz_surface_volume(skin) / cz_surface_area(skin));
+cz_solid *make_as_baked(const cz_surface *skin, const specimen *kind, cz_vec3 velocity) {
+    static const double SHELL_AREA = 900; // in squares of the thickness
+    const double area = cz_surface_area(skin), wall = 2 * cz_surface_volume(skin) / area;
+    return make_solid(skin, kind, velocity, cz_v3(0, 0, 0),
+                      area < SHELL_AREA * wall * wall ? 0 : wall);
 }
 
 cz_solid *make_timber(cz_vec3 size, const specimen *kind, cz_vec3 grain) {

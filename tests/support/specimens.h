@@ -15,9 +15,9 @@ typedef struct specimen {
 cz_material make_brittle_material(double young, double poisson, double density, double strength,
                                   double toughness);
 cz_material make_glass(void);
-// Meshes the skin as a bake would.
 cz_solid *make_specimen(const cz_surface *skin, const specimen *kind, cz_vec3 velocity);
-cz_solid *make_shell(const cz_surface *skin, const specimen *kind);       // in one layer, at rest
+// The same, but a shell is held to one layer, as in a bake.
+cz_solid *make_as_baked(const cz_surface *skin, const specimen *kind, cz_vec3 velocity);
 cz_solid *make_timber(cz_vec3 size, const specimen *kind, cz_vec3 grain); // a box
 
 // A plate 40 by 80 by 6 mm with a 16 mm notch: a slit of this width, or a grown crack if that is 0.
