@@ -132,7 +132,8 @@ def part_window(options, folder):
         small, large = in_turns(3, float, *(partial(step_cost, options.build, folder, model, count)
                                             for count in (tets, 10 * tets)))
         row(f"a {name} of {10 * tets:,} tets in a fracture event, a tet and step",
-            f"{large:.1f} ns", f"of {tets:,}, {small:.1f} ns", f"{large / small:.2f} times the cost")
+            f"{large:.1f} ns", f"of {tets:,}, {small:.1f} ns",
+            f"{large / small:.2f} times the cost")
 
 
 def part_widths(options, folder):
