@@ -70,7 +70,8 @@ void cz_plan_drop(cz_scene *scene, const cz_surface *skin) {
 }
 
 static double breaking_fragility(const cz_scene_body *body, const cz_body_report *report) {
-    const bool struck = report->nearest_speed >= RESTING_SPEED;
+    // What a soft blow does has no speed to go by.
+    const bool struck = report->nearest_speed >= RESTING_SPEED && !report->pressed;
     const double factor =
         cz_max(BREAKING_RATIO / report->bulk_stress_ratio,
                struck ? (report->shell ? SHELL_SHARE : BREAKING_SHARE) / report->nearest_share : 0);

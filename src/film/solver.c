@@ -193,8 +193,7 @@ static void add_touches(advance *job, int index, cz_obstacle *obstacle, int *lis
 
 static void press(const touch *one, cz_vec3 impulse) {
     push(one->shard, one->arms[0], impulse, cz_v3(0, 0, 0), 1);
-    if (one->obstacle->inverse_mass > 0)
-        cz_obstacle_push(one->obstacle, one->arms[1], cz_negate(impulse), 0);
+    cz_obstacle_push(one->obstacle, one->arms[1], cz_negate(impulse), 0);
 }
 
 static cz_vec3 parting_of(const touch *one) {

@@ -109,7 +109,7 @@ static void archive_body(cz_archive *archive, cz_body_state *body, const cz_worl
 
 // Its shape follows from its solid, or from its strain.
 static void archive_fragment(cz_archive *archive, cz_fragment *fragment) {
-    CZ_ARCHIVES_ALL_OF(cz_fragment, 800);
+    CZ_ARCHIVES_ALL_OF(cz_fragment, 872);
     cz_archive_value(archive, &fragment->body);
     cz_archive_value(archive, &fragment->serial);
     cz_archive_value(archive, &fragment->alive);
@@ -126,6 +126,7 @@ static void archive_fragment(cz_archive *archive, cz_fragment *fragment) {
     cz_archive_value(archive, &fragment->break_time);
     cz_archive_value(archive, &fragment->cooldown);
     cz_archive_value(archive, &fragment->watch);
+    cz_archive_value(archive, &fragment->soft_blow);
     bool has_geometry = fragment->shape != NULL;
     cz_archive_value(archive, &has_geometry);
     if (!has_geometry)

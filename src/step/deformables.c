@@ -1,6 +1,6 @@
 #include "step/deformables.h"
 
-#include "assembly/structures.h"
+#include "direct/piece_count.h"
 #include "driver/piece_poses.h"
 #include "driver/quasi_static.h"
 #include "fem/element.h"
@@ -8,11 +8,10 @@
 #include "fracture/ligaments.h"
 #include "material/tuning.h"
 #include "record/skin_binding.h"
-#include "scene/direction.h"
 #include "step/archive.h"
-#include "step/promotion.h"
+#include "step/impact.h"
+#include "step/soft_blows.h"
 #include "world/safety_glass.h"
-#include "world/strain.h"
 
 #include <string.h>
 
@@ -29,9 +28,6 @@ static const double FLOW_INERTIA = 0.01, WAVE_INERTIA = 0.05, LOAD_INERTIA = 0.1
 // stress.
 static const double BLOW_INERTIA = 0.25;
 static const double MOST_MASS_SCALE = 1e4;
-// A soft striker keeps what it hits promoted for at most this many seconds, unless the stress
-// rises.
-static const double LONGEST_BLOW = 0.01;
 // A brittle neighbour is judged after each trade, so a trade with one takes at most this share of
 // the solids' time of approach. Its load is then still rising.
 static const double WARY_TRADE = 0.25;
@@ -49,7 +45,6 @@ typedef struct cz_deforming {
     cz_system *system; // NULL after the list has changed
     cz_neighbours neighbours;
     double time;     // at or a little ahead of the world's
-    double trade;    // the length of the last, if its neighbours have not been judged yet
     int trades_left; // until the next search
 } cz_deforming;
 
@@ -102,6 +97,7 @@ bool cz_world_start_deforming(cz_world *world, int id, const cz_deform_cause *ca
         all->time = world->time;
     drop_system(all);
     const double mass_scale = mass_scale_for(world, id, cause);
+    const int allowance = cz_world_allowance(world, id);
     cz_push(&all->list,
             (deformer){.promoted = cz_world_promote_tuned(
                            world, id, (cz_tuning){.fragility = 1, .mass_scale = mass_scale})});
@@ -111,6 +107,7 @@ bool cz_world_start_deforming(cz_world *world, int id, const cz_deform_cause *ca
     if (!cz_world_may_split(world, id) &&
         cz_world_body_of(world, id)->settings->break_frame != CZ_UNSET)
         added->promoted.solid->failure.reserve = INFINITY;
+    added->promoted.most_pieces = allowance;
     added->settling = cz_settling_create(added->promoted.solid, cause, world->time);
     added->settling.cause.energy =
         cz_max(added->settling.cause.energy, cz_world_least_energy(world, id));
@@ -175,9 +172,12 @@ static bool release_settled(cz_world *world, cz_task *task) {
         if (!cz_has_settled(&one->settling, one->promoted.solid, world->time) &&
             !(isfinite(one->settling.next_look) && cz_world_gives_way(world, &one->promoted)))
             continue;
+        const int first_child = world->fragments.count;
         if (!return_to_rigid(world, one, task))
             return false;
         remove_deformer(world, i);
+        if (!cz_world_make_up_count(world, first_child, task))
+            return false;
     }
     return true;
 }
@@ -223,48 +223,17 @@ static double longest_blow(const cz_deforming *all) {
             longest = cz_max(longest, 2 * one->settling.transit * cz_material_wave_speed(material) /
                                           sqrt(material->mu / material->density));
     }
-    return cz_min(longest, LONGEST_BLOW);
-}
-
-static bool is_breakable(const cz_world *world, int id) {
-    if (id == CZ_FLOOR || !cz_fragment_is_rigid(&world->fragments.data[id]))
-        return false;
-    const cz_scene_body *body = cz_world_body_of(world, id)->settings;
-    return body->solver == CZ_SOLVER_FEM && cz_body_is_brittle(body) &&
-           cz_world_may_split(world, id) && cz_assembly_of(world, id) < 0;
+    return cz_min(longest, CZ_LONGEST_BLOW);
 }
 
 // `wanted`, or less beside a whole body that a solid may break.
 static double longest_trade(const cz_world *world, double wanted) {
     const cz_deforming *all = world->deforming;
     for (int i = 0; longest_blow(all) > 0 && i < all->neighbours.ids.count; i++)
-        if (is_breakable(world, all->neighbours.ids.data[i]) &&
+        if (cz_world_feels_soft_blows(world, all->neighbours.ids.data[i]) &&
             cz_world_is_major(world, all->neighbours.ids.data[i]))
             return WARY_TRADE * cz_system_approach_time(all->system, wanted / WARY_TRADE);
     return wanted;
-}
-
-// Promotes the brittle neighbours that the last trade may have overloaded. Their bound is passed
-// early in the rise of a force that breaks them.
-static bool promote_neighbours(cz_world *world, cz_task *task) {
-    cz_deforming *all = world->deforming;
-    const double trade = all->trade, blow = longest_blow(all);
-    all->trade = 0;
-    for (int i = 0; trade > 0 && blow > 0 && i < all->neighbours.ids.count; i++) {
-        const int id = all->neighbours.ids.data[i];
-        const double force = cz_length(all->neighbours.obstacles.data[i].impulse) / trade;
-        if (id == CZ_FLOOR || !cz_fragment_is_rigid(&world->fragments.data[id]))
-            continue;
-        const cz_fragment *fragment = &world->fragments.data[id];
-        world->report->bodies.data[fragment->body].pressed |= force > 0;
-        if (is_breakable(world, id) && force > fragment->cooldown.force &&
-            2 * force * fragment->stress_per_force >
-                cz_strain_reserve(fragment) * cz_world_strength(world, id) &&
-            !cz_world_start_deforming(world, id,
-                                      &(cz_deform_cause){.force = force, .least_time = blow}, task))
-            return false;
-    }
-    return true;
 }
 
 static double fastest_rigid_speed(const cz_world *world) {
@@ -307,7 +276,7 @@ static void gather_neighbours(const cz_world *world, double duration) {
                             all->neighbours.obstacles.count, false);
 }
 
-static void pass_on_impulses(cz_world *world) {
+static void pass_on_impulses(cz_world *world, double duration) {
     cz_deforming *all = world->deforming;
     for (int i = 0; i < all->neighbours.ids.count; i++) {
         const cz_obstacle *obstacle = &all->neighbours.obstacles.data[i];
@@ -318,8 +287,8 @@ static void pass_on_impulses(cz_world *world) {
         for (int k = 0; k < all->list.count; k++)
             all->list.data[k].settling.traded_energy +=
                 fabs(cz_dot(obstacle->impulse, motion.velocity));
-        cz_neighbour_take_impulse(world, &all->neighbours, i);
     }
+    cz_neighbours_take_impulses(world, &all->neighbours, duration, longest_blow(all));
 }
 
 static cz_solid **list_solids(const cz_deforming *all) {
@@ -344,7 +313,7 @@ cz_boundary *cz_world_deforming_boundaries(cz_world *world, int *count) {
 }
 
 void cz_archive_deforming(cz_archive *archive, cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(cz_deforming, 88);
+    CZ_ARCHIVES_ALL_OF(cz_deforming, 80);
     CZ_ARCHIVES_ALL_OF(deformer, 296);
     if (!cz_archive_room(archive, &world->deforming, 1))
         return;
@@ -361,7 +330,6 @@ void cz_archive_deforming(cz_archive *archive, cz_world *world) {
     cz_archive_system(archive, &all->system, solids, all->neighbours.obstacles.data);
     free(solids);
     cz_archive_value(archive, &all->time);
-    cz_archive_value(archive, &all->trade);
     cz_archive_value(archive, &all->trades_left);
 }
 
@@ -380,7 +348,7 @@ bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_t
     *reached = ahead ? all->time : time;
     if (!all || ahead)
         return true;
-    if (!promote_neighbours(world, task) || !release_settled(world, task))
+    if (!release_settled(world, task))
         return false;
     if (all->list.count == 0)
         return true;
@@ -399,8 +367,7 @@ bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_t
         const int id = all->list.data[cz_system_culprit(all->system)].promoted.fragment;
         return cz_world_blame(world, world->fragments.data[id].body, task);
     }
-    pass_on_impulses(world);
-    all->trade = duration;
+    pass_on_impulses(world, duration);
     *reached = all->time = trades > 1 ? world->time + duration : time;
     world->report->fracture_seconds += cz_seconds() - start;
     return true;

@@ -4,6 +4,7 @@
 #include "direct/approved.h"
 #include "direct/cue.h"
 #include "driver/quasi_static.h"
+#include "material/tuning.h"
 #include "step/deformables.h"
 #include "step/piercing.h"
 #include "step/shatter.h"
@@ -272,4 +273,19 @@ bool cz_world_break_by_shock(cz_world *world, int id, const cz_shock *shock, cz_
         return cz_repeat_break(world, id, shock, task);
     return break_by(world, &(break_cause){.shock = shock, .count = 1, .ids = {id}, .aims = {aim}},
                     task);
+}
+
+bool cz_world_make_up_count(cz_world *world, int first, cz_task *task) {
+    for (int id = first, end = world->fragments.count; end > first + 1 && id < end; id++) {
+        if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
+            cz_world_body_of(world, id)->settings->pieces == CZ_UNSET ||
+            !cz_world_may_split(world, id))
+            continue;
+        cz_shock blow = cz_blow_aim(world, id);
+        blow.energy = 0;
+        if (!cz_world_break_by_shock(world, id, &blow,
+                                     cz_aim_create(world, id, CZ_BLOW_SPEED / 2, true), task))
+            return false;
+    }
+    return true;
 }

@@ -3,6 +3,7 @@
 #include "base/groups.h"
 #include "material/tuning.h"
 #include "math/random.h"
+#include "scene/direction.h"
 #include "step/cloth.h"
 #include "step/deformables.h"
 #include "step/load_case.h"
@@ -41,8 +42,9 @@ static double spin_load(const cz_world *world, int id) {
 static bool is_watched(const cz_world *world, int id) {
     if (cz_world_static_body(world, id))
         return true;
+    const cz_scene_body *body = cz_world_body_of(world, id)->settings;
     if (!cz_fragment_is_rigid(&world->fragments.data[id]) ||
-        cz_world_body_of(world, id)->settings->solver != CZ_SOLVER_FEM ||
+        (body->solver != CZ_SOLVER_FEM && !cz_body_is_brittle(body)) ||
         !cz_world_may_split(world, id) || cz_constraints_strains(world, id) ||
         cz_constraints_follows(world, id) || cz_assembly_of(world, id) >= 0)
         return false;
@@ -184,6 +186,30 @@ static bool promote(cz_world *world, int id, cz_task *task) {
         task);
 }
 
+// On the first or the second body of the pair.
+static cz_load load_of(const cz_world *world, const cz_bearing *pair, bool first) {
+    return (cz_load){*pair, first ? 1 : -1, cz_world_owner(world, first ? pair->b : pair->a)};
+}
+
+void cz_world_measure_load(cz_world *world, int id) {
+    if (!is_watched(world, id) || cz_world_static_body(world, id))
+        return;
+    cz_fragment *fragment = &world->fragments.data[id];
+    cz_bearing_array bearings = cz_rigid_bearings(world->rigid);
+    CZ_ARRAY(cz_load) loads = {0};
+    for (const cz_bearing *pair = bearings.data; pair < bearings.data + bearings.count; pair++)
+        if (pair->a == fragment->rigid_id || pair->b == fragment->rigid_id)
+            cz_push(&loads, load_of(world, pair, pair->a == fragment->rigid_id));
+    // The strain of a blow does not last.
+    const cz_strain lasting = fragment->strain;
+    fragment->strain.displacements = (cz_vec3_array){0};
+    cz_world_solve_load_case(world, id, loads.data, loads.count, 1, 1);
+    cz_array_free(&fragment->strain.displacements);
+    fragment->strain = lasting;
+    cz_array_free(&loads);
+    cz_array_free(&bearings);
+}
+
 bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
     if (floor(before / CZ_LOOK_TIME) == floor(world->time / CZ_LOOK_TIME))
         return true;
@@ -203,12 +229,9 @@ bool cz_world_watch_loads(cz_world *world, double before, cz_task *task) {
     cz_int_array overloaded = {0};
     for (int id = 0; id < world->fragments.count; id++) {
         loads.count = 0;
-        for (int i = sides.start[id]; i < sides.start[id + 1]; i++) {
-            const cz_bearing *pair = &bearings.data[sides.items[i] / 2];
-            const bool first = sides.items[i] % 2 == 0;
-            cz_push(&loads, (cz_load){*pair, first ? 1 : -1,
-                                      cz_world_owner(world, first ? pair->b : pair->a)});
-        }
+        for (int i = sides.start[id]; i < sides.start[id + 1]; i++)
+            cz_push(&loads,
+                    load_of(world, &bearings.data[sides.items[i] / 2], sides.items[i] % 2 == 0));
         cz_static_body *loaded = cz_world_static_body(world, id);
         if (loaded)
             load_static_body(world, loaded, loads.data, loads.count);

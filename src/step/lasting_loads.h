@@ -7,5 +7,7 @@
 
 // After a rigid step that began at `before`.
 bool cz_world_watch_loads(cz_world *world, double before, cz_task *task);
+// Solves a rigid fragment under the soft blow and all else that acts on it now, for the report.
+void cz_world_measure_load(cz_world *world, int id);
 
 #endif

@@ -6,6 +6,7 @@
 #include "contact/obstacle_search.h"
 #include "driver/statics.h"
 #include "fem/peaks.h"
+#include "geom/ray.h"
 #include "material/tuning.h"
 #include "step/cloth.h"
 #include "world/strain.h"
@@ -151,8 +152,25 @@ static void add_load(load_case *job, const cz_load *load, bool supports) {
     cz_array_free(&nodes);
 }
 
-static void add_cloth(load_case *job) {
+// A soft blow acts where its line of action first meets the skin.
+static cz_cloth_press press_of(const cz_surface *skin, cz_vec3 origin, const cz_soft_blow *blow) {
+    const cz_vec3 along = cz_normalize(blow->force),
+                  arm = cz_scale(cz_cross(along, blow->torque), 1 / cz_length(blow->force));
+    const double back = cz_box_diagonal(cz_surface_bounds(skin));
+    double distance = INFINITY;
+    for (int t = 0; t < skin->triangles.count; t++)
+        distance = cz_min(
+            distance,
+            cz_ray_distance(skin, t, cz_add_scaled(cz_add(origin, arm), along, -back), along));
+    return (cz_cloth_press){cz_add_scaled(arm, along, isfinite(distance) ? distance - back : 0),
+                            blow->force};
+}
+
+static void add_presses(load_case *job) {
     cz_cloth_press_array presses = cz_world_cloth_presses(job->world, job->promoted.fragment);
+    const cz_soft_blow *blow = &job->world->fragments.data[job->promoted.fragment].soft_blow;
+    if (cz_length_squared(blow->force) > 0)
+        cz_push(&presses, press_of(&job->boundary.solid->skin, job->origin, blow));
     support_array nodes = {0};
     for (int i = 0; presses.count > 0 && i < job->boundary.nodes.count; i++)
         cz_push(&nodes, (cz_support){.node = job->boundary.nodes.data[i].node});
@@ -172,7 +190,7 @@ void cz_spread_loads(const cz_world *world, int id, const cz_boundary *boundary,
                      .forces = forces};
     for (int i = 0; i < count; i++)
         add_load(&job, &loads[i], false);
-    add_cloth(&job);
+    add_presses(&job);
 }
 
 // The rigid solver finds no contacts between bodies that it cannot move.
@@ -254,7 +272,7 @@ double cz_world_solve_load_case(cz_world *world, int id, const cz_load *loads, i
         (cz_statics){.solid = solid, .gravity = world->scene->gravity, .forces = job.forces};
     for (int i = 0; i < count; i++)
         add_load(&job, &loads[i], cz_load_supports(world, &loads[i]));
-    add_cloth(&job);
+    add_presses(&job);
     if (world->fragments.data[id].hold.fast)
         add_scenery(&job);
     else if (solid->constraints.list.count == 0) // statics relieves what guides leave free

@@ -15,7 +15,8 @@ typedef struct cz_load {
 // Whether the partner keeps its place when the fragment bends: nothing moves it, or it lies below.
 bool cz_load_supports(const cz_world *world, const cz_load *load);
 
-// Adds the loads, and those of cloth, to the forces on the nodes that they touch.
+// Adds the loads, and those of cloth and of a soft blow, to the forces on the nodes that they
+// touch.
 void cz_spread_loads(const cz_world *world, int id, const cz_boundary *boundary,
                      const cz_load *loads, int count, cz_vec3 *forces);
 

@@ -80,6 +80,12 @@ static cz_surface make_collider(const cz_world *world, const cz_start *starts, i
     cz_surface collider = cz_surface_copy(skin);
     for (int t = 0; start->room && t < collider.triangles.count; t++)
         cz_surface_flip_triangle(&collider, t);
+    if (!start->room && start->ledge > 0) {
+        cz_surface_transform(
+            &collider, cz_mat3_diagonal(1),
+            cz_rotate(cz_quat_inverse(start->pose.rotation), cz_v3(0, -start->ledge, 0)));
+        cz_surface_append(&collider, skin);
+    }
     for (int i = 0; !start->room && i < start->held.count; i++)
         cut_socket(
             &collider, world->geometry[start->held.data[i]].skin,

@@ -4,9 +4,6 @@
 
 #include "world/state.h"
 
-// What an artist calls a hit, in m/s: a fall of 5 cm. Anything slower only sets a prop down.
-#define CZ_HARD_SPEED 1.0
-
 typedef struct cz_promotion {
     int fragment;          // -1 if nothing is promoted within the step
     int striker;           // a fragment or CZ_FLOOR; it may only pass on the blow of another

@@ -19,6 +19,8 @@ static const double GRIPPED = 0.3;
 // A post is planted if its hole is this many times as deep as it is wide, and takes less than this
 // share of its length. One that is sunk by half has only been placed by its centre.
 static const double PLANTED_DEPTH = 1.5, PLANTED_SHARE = 0.45;
+// A pane is thinner than this share of the span over which it is gripped.
+static const double PANE_HEIGHT = 0.1;
 // The winding number within an open surface that is a solid with a face or two left out.
 static const double ENCLOSED = 0.75;
 enum { BISECTIONS = 12, SKIN_SAMPLES = 1 << 14, INSIDE_SAMPLES = 16 };
@@ -242,8 +244,10 @@ static burial measure_burial(const trial *one) {
 }
 
 // A vase that is sunk through a table top is gripped all round too. But its way out leads up, and
-// either the grip is in one place, or the collider does not reach over it.
-static bool is_set_in(const trial *one, const burial *buried, cz_vec3 way, double rounding) {
+// either the grip is in one place, or the collider does not reach over it. A pane is set in once
+// the collider reaches past its middle, and then needs a `ledge` so far below that.
+static bool is_set_in(const trial *one, const burial *buried, cz_vec3 way, double rounding,
+                      double *ledge) {
     const cz_vec3 direction = cz_normalize(way);
     double low = INFINITY, high = -INFINITY;
     for (int i = 0; i < one->surface.points.count; i++) {
@@ -254,9 +258,12 @@ static bool is_set_in(const trial *one, const burial *buried, cz_vec3 way, doubl
     const cz_vec3 hole = cz_box_size(buried->box);
     const bool planted = hole.y > PLANTED_DEPTH * cz_max(hole.x, hole.z) &&
                          cz_length(way) < PLANTED_SHARE * (high - low);
-    return buried->samples > 0 && cz_length(buried->normal) < GRIPPED &&
-           !(upward && !planted &&
-             (is_buried(one, buried->centre) || cz_length(way) <= high - low + 2 * rounding));
+    const bool shallow = upward && !planted && cz_length(way) <= high - low + 2 * rounding,
+               pane = high - low < PANE_HEIGHT * cz_max(hole.x, hole.z) &&
+                      2 * cz_length(way) > high - low + rounding;
+    *ledge = shallow ? cz_length(way) : 0;
+    return buried->samples > 0 && cz_length(buried->normal) < GRIPPED && (pane || !shallow) &&
+           !(upward && !planted && is_buried(one, buried->centre));
 }
 
 static void move_body(const layout *all, int index, cz_vec3 shift) {
@@ -278,11 +285,15 @@ static void free_from_colliders(trial *one, int index, cz_task *task) {
     const double rounding = ROUNDING * body->size;
     const burial buried = measure_burial(one);
     const cz_vec3 way = shortest_way_out(one, cz_negate(buried.normal), rounding);
-    if (settings[index].solver != CZ_SOLVER_CLOTH && is_set_in(one, &buried, way, rounding)) {
+    double ledge;
+    if (settings[index].solver != CZ_SOLVER_CLOTH &&
+        is_set_in(one, &buried, way, rounding, &ledge)) {
         for (int i = 0; i < all->scene->bodies.count; i++)
             if (settings[i].solver == CZ_SOLVER_STATIC &&
-                overlaps(one, cz_v3(0, 0, 0), &all->bodies[i]))
+                overlaps(one, cz_v3(0, 0, 0), &all->bodies[i])) {
                 cz_push(&all->starts[i].held, index);
+                all->starts[i].ledge = cz_max(all->starts[i].ledge, ledge);
+            }
         return;
     }
     draw_in(one, body, ROUNDING * rounding);

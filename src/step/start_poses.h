@@ -9,6 +9,7 @@ typedef struct cz_start {
     // For a static body:
     bool room;         // it is closed, and keeps something inside it
     cz_int_array held; // the bodies that are set into it, as a pane is into its frame
+    double ledge;      // it must reach so much farther down for their sockets to have a bottom
 } cz_start;
 
 // One for each body of the scene. Warns of those that it moves.

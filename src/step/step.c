@@ -11,6 +11,7 @@
 #include "step/laminates.h"
 #include "step/lasting_loads.h"
 #include "step/placement.h"
+#include "step/soft_blows.h"
 #include "step/static_loads.h"
 #include "step/statues.h"
 #include "step/structure_loads.h"
@@ -122,7 +123,7 @@ static bool advance_to(cz_world *world, double time, cz_task *task) {
         cz_world_step_laminates(world, &limit);
         if (!cz_world_step_cloth(world, &limit, task) ||
             !cz_world_step_deforming(world, cz_constraints_steer(world, limit), &reached, task) ||
-            !advance_rigid_bodies(world, reached, task))
+            !advance_rigid_bodies(world, reached, task) || !cz_world_judge_soft_blows(world, task))
             return false;
     }
     return true;

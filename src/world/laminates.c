@@ -4,6 +4,7 @@
 #include "material/tempering.h"
 #include "material/tuning.h"
 #include "scene/safety_glass.h"
+#include "world/animation.h"
 #include "world/cracked_pane.h"
 
 // A large pane gets larger shards, so that it has room for no more than this.
@@ -15,11 +16,13 @@ static const double RESTING_SHARE = 0.02, RESTING_TIME = 0.01;
 typedef struct shard_state {
     int constraint;  // of its body, that holds it; else -1
     int frame;       // the static fragment that it is bonded to; else -1
+    bool on_rim;     // by which a pane is carried
     cz_motion shown; // when it last moved
 } shard_state;
 
 typedef struct laminate {
     int body, first_fragment; // the shards' fragments follow that one
+    int path;                 // that carries it, as in cz_hold
     cz_film film;
     CZ_ARRAY(shard_state) states;
     cz_pose birth_pose;       // from rest coordinates to where it crazed
@@ -125,6 +128,15 @@ static int frame_of(const cz_neighbours *frames, const cz_shard *shard, const cz
     return -1;
 }
 
+static bool is_on_rim(const cz_shard *shard, const cz_tile *tile) {
+    for (int t = 0; t < tile->across.count; t++) {
+        const cz_vec3 area = cz_surface_area_normal(&tile->surface, t);
+        if (tile->across.data[t] < 0 && 2 * fabs(cz_dot(area, shard->normal)) < cz_length(area))
+            return true;
+    }
+    return false;
+}
+
 // The static bodies that share a bond with this one.
 static cz_neighbours find_frames(const cz_world *world, int body) {
     cz_neighbours frames = {0};
@@ -150,8 +162,9 @@ static bool add_shards(cz_world *world, laminate *one, const cz_cracked_pane *pa
         motion.position = cz_add(motion.position, pane->origin);
         cz_shard *shard = &one->film.shards.data[one->states.count];
         shard->motion = motion;
-        cz_push(&one->states, (shard_state){constraint_of(world, id, tile),
-                                            frame_of(&frames, shard, tile), motion});
+        cz_push(&one->states,
+                (shard_state){constraint_of(world, id, tile), frame_of(&frames, shard, tile),
+                              is_on_rim(shard, tile), motion});
         cz_fragment_record record = {.body = one->body,
                                      .parent = parent,
                                      .volume = tile->solid.volume,
@@ -161,6 +174,11 @@ static bool add_shards(cz_world *world, laminate *one, const cz_cracked_pane *pa
         if (ok)
             cz_cache_add_motion(world->cache, record.id, world->time, &motion);
     }
+    bool closed = true; // it is then carried by all of its shards
+    for (int i = 0; i < one->states.count; i++)
+        closed &= !one->states.data[i].on_rim;
+    for (int i = 0; closed && i < one->states.count; i++)
+        one->states.data[i].on_rim = true;
     cz_neighbours_free(&frames);
     return ok;
 }
@@ -182,6 +200,7 @@ bool cz_world_craze(cz_world *world, const cz_promoted *promoted, int parent, cz
     cz_laminates *all = world->laminates;
     cz_push(&all->list, (laminate){.body = fragment->body,
                                    .first_fragment = world->fragments.count,
+                                   .path = fragment->hold.path,
                                    .film = cz_film_create(pane.tiles, pane.count, &recipe),
                                    .birth_pose = pane.pose,
                                    .film_id = -1});
@@ -193,24 +212,60 @@ bool cz_world_craze(cz_world *world, const cz_promoted *promoted, int parent, cz
     return ok;
 }
 
+// Whether the rim of a carried pane runs into something that cannot give way.
+static bool runs_aground(const laminate *one, const cz_neighbours *near, double duration) {
+    for (int i = 0; i < one->states.count; i++)
+        for (int k = 0; one->states.data[i].on_rim && k < near->ids.count; k++) {
+            const cz_obstacle *obstacle = &near->obstacles.data[k];
+            const cz_shard *shard = &one->film.shards.data[i];
+            const cz_vec3 place = shard->motion.position,
+                          velocity = cz_sub(shard->motion.velocity,
+                                            cz_motion_velocity_at(&obstacle->motion, place));
+            cz_shape_distance found;
+            if (shard->held && obstacle->inverse_mass == 0 &&
+                cz_obstacle_distance(obstacle, place,
+                                     shard->radius + cz_length(velocity) * duration, &found) &&
+                -cz_dot(velocity, found.normal) > CZ_HARD_SPEED)
+                return true;
+        }
+    return false;
+}
+
+// What holds the rim of a carried pane. It has no axes once that is released.
+static cz_constraint carry(const cz_world *world, laminate *one, const cz_neighbours *near,
+                           double duration) {
+    const cz_body_state *body = &world->bodies.data[one->body];
+    if (!one->path || body->paths.count == 0 ||
+        (body->settings->release == CZ_RELEASE_CONTACT && runs_aground(one, near, duration))) {
+        one->path = 0;
+        return (cz_constraint){0};
+    }
+    return (cz_constraint){.axes = {1, 1, 1},
+                           .release = cz_release_time(world->scene, body, one->path - 1),
+                           .path = &body->paths.data[one->path - 1]};
+}
+
 // Gives each held shard the velocity that takes it along with what holds it.
-static void steer_shards(const cz_world *world, laminate *one, double duration) {
+static void steer_shards(const cz_world *world, laminate *one, const cz_constraint *carrier,
+                         double duration) {
     for (int i = 0; i < one->states.count; i++) {
         const int index = one->states.data[i].constraint;
         const cz_constraint *constraint =
-            index < 0 ? NULL : &world->bodies.data[one->body].constraints.data[index];
+            index >= 0                   ? &world->bodies.data[one->body].constraints.data[index]
+            : one->states.data[i].on_rim ? carrier
+                                         : NULL;
         cz_shard *shard = &one->film.shards.data[i];
         cz_motion *motion = &shard->motion;
         const int frame = one->states.data[i].frame;
         shard->held = frame >= 0 && cz_fragment_is_rigid(&world->fragments.data[frame]);
         if (shard->held) {
-            const cz_motion carrier = cz_world_motion(world, frame);
+            const cz_motion holder = cz_world_motion(world, frame);
             const cz_vec3 midway = cz_add_scaled(
                 motion->position,
-                cz_sub(cz_motion_velocity_at(&carrier, motion->position), carrier.velocity),
+                cz_sub(cz_motion_velocity_at(&holder, motion->position), holder.velocity),
                 duration / 2);
-            motion->velocity = cz_motion_velocity_at(&carrier, midway);
-            motion->spin = carrier.spin;
+            motion->velocity = cz_motion_velocity_at(&holder, midway);
+            motion->spin = holder.spin;
         }
         if (!constraint || !cz_constraint_holds(constraint, world->time))
             continue;
@@ -244,12 +299,12 @@ static cz_neighbours gather_neighbours(const cz_world *world, const cz_film *fil
 
 static void advance_laminate(cz_world *world, laminate *one, double duration) {
     cz_neighbours near = gather_neighbours(world, &one->film);
-    steer_shards(world, one, duration);
+    const cz_constraint carrier = carry(world, one, &near, duration);
+    steer_shards(world, one, &carrier, duration);
     cz_film_advance(&one->film,
                     &(cz_film_scene){near.obstacles.data, near.ids.count, world->scene->gravity},
                     duration);
-    for (int i = 0; i < near.ids.count; i++)
-        cz_neighbour_take_impulse(world, &near, i);
+    cz_neighbours_take_impulses(world, &near, duration, CZ_LONGEST_BLOW);
     cz_neighbours_free(&near);
 }
 
@@ -376,7 +431,7 @@ void cz_world_free_laminates(cz_world *world) {
 
 void cz_archive_laminates(cz_archive *archive, cz_world *world) {
     CZ_ARCHIVES_ALL_OF(cz_laminates, 24);
-    CZ_ARCHIVES_ALL_OF(laminate, 320);
+    CZ_ARCHIVES_ALL_OF(laminate, 328);
     if (!cz_archive_room(archive, &world->laminates, 1))
         return;
     cz_laminates *all = world->laminates;
@@ -385,6 +440,7 @@ void cz_archive_laminates(cz_archive *archive, cz_world *world) {
         laminate *one = &all->list.data[i];
         cz_archive_value(archive, &one->body);
         cz_archive_value(archive, &one->first_fragment);
+        cz_archive_value(archive, &one->path);
         cz_archive_film(archive, &one->film);
         cz_archive_value(archive, &one->surface.next_step);
         cz_archive_array(archive, &one->states);

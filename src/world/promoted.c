@@ -234,16 +234,28 @@ int cz_neighbours_add(cz_neighbours *neighbours, const cz_world *world, int id) 
     return neighbours->ids.count - 1;
 }
 
-void cz_neighbour_take_impulse(cz_world *world, const cz_neighbours *neighbours, int index) {
-    const cz_obstacle *obstacle = &neighbours->obstacles.data[index];
-    const int id = neighbours->ids.data[index];
-    if (obstacle->inverse_mass == 0 || cz_length(obstacle->impulse) == 0)
-        return;
-    const cz_motion motion = cz_world_motion(world, id);
-    cz_rigid_set_velocity(
-        world->rigid, world->fragments.data[id].rigid_id,
-        cz_add_scaled(motion.velocity, obstacle->impulse, obstacle->inverse_mass),
-        cz_add(motion.spin, cz_mat3_apply(obstacle->inverse_inertia, obstacle->angular_impulse)));
+void cz_neighbours_take_impulses(cz_world *world, const cz_neighbours *neighbours, double step,
+                                 double blow) {
+    for (int i = 0; i < neighbours->ids.count; i++) {
+        const cz_obstacle *obstacle = &neighbours->obstacles.data[i];
+        const int id = neighbours->ids.data[i];
+        if (id == CZ_FLOOR || cz_length(obstacle->impulse) == 0)
+            continue;
+        cz_soft_blow *felt = &world->fragments.data[id].soft_blow;
+        if (blow > 0) {
+            felt->force = cz_add_scaled(felt->force, obstacle->impulse, 1 / step);
+            felt->torque = cz_add_scaled(felt->torque, obstacle->angular_impulse, 1 / step);
+            felt->duration = cz_max(felt->duration, blow);
+        }
+        if (obstacle->inverse_mass == 0)
+            continue;
+        const cz_motion motion = cz_world_motion(world, id);
+        cz_rigid_set_velocity(
+            world->rigid, world->fragments.data[id].rigid_id,
+            cz_add_scaled(motion.velocity, obstacle->impulse, obstacle->inverse_mass),
+            cz_add(motion.spin,
+                   cz_mat3_apply(obstacle->inverse_inertia, obstacle->angular_impulse)));
+    }
 }
 
 static cz_box world_bounds(const cz_world *world, int id) {

@@ -62,8 +62,10 @@ typedef struct cz_neighbours {
 void cz_neighbours_free(cz_neighbours *neighbours);
 // Adds a rigid fragment or the floor, unless it is there already, and returns its index.
 int cz_neighbours_add(cz_neighbours *neighbours, const cz_world *world, int id);
-// Gives a neighbour's fragment the impulse that its obstacle has collected.
-void cz_neighbour_take_impulse(cz_world *world, const cz_neighbours *neighbours, int index);
+// Gives each fragment the impulse that its obstacle has collected in `step` seconds. That is part
+// of a soft blow which lasts for `blow`, unless this is 0.
+void cz_neighbours_take_impulses(cz_world *world, const cz_neighbours *neighbours, double step,
+                                 double blow);
 // Adds the floor and every rigid fragment, other than the promoted ones, that reaches into `box`.
 void cz_neighbours_gather(cz_neighbours *neighbours, const cz_world *world, cz_box box,
                           const cz_promoted *promoted, int promoted_count);

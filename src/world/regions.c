@@ -202,7 +202,7 @@ bool cz_regions_place(const cz_world *world, int body, cz_task *task) {
     }
     state->field.materials[0] = state->material;
     state->field.grain = cz_grain_of(state);
-    if (state->settings->solver == CZ_SOLVER_FEM)
+    if (cz_solver_breaks(state->settings->solver))
         state->field.walls = cz_find_walls(state->geometry.proxy);
     pad_constraints(state);
     for (int i = 0; i < state->constraints.count; i++)

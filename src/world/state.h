@@ -12,6 +12,12 @@
 // A piece with this share of its parent's volume has only been chipped, and goes on as that did.
 #define CZ_CHIPPED 0.75
 
+// What an artist calls a hit, in m/s: a fall of 5 cm. Anything slower only sets a prop down.
+#define CZ_HARD_SPEED 1.0
+// A soft striker keeps what it hits promoted for at most this many seconds, unless the stress
+// rises.
+#define CZ_LONGEST_BLOW 0.01
+
 // A fragment needs room for this many of the smallest pieces to be promoted.
 #define CZ_LEAST_PIECES 4
 
@@ -49,6 +55,13 @@ typedef struct cz_load_watch {
     double nearness, time;  // of that; it breaks at 1
 } cz_load_watch;
 
+// The push of deforming solids and crazed panes. See soft_blows.h.
+typedef struct cz_soft_blow {
+    cz_vec3 force, torque; // in their last step, until that is judged; about the centre of mass
+    double duration;       // that such a blow may last; 0 if there is none to judge
+    double last_force, measured_force;
+} cz_soft_blow;
+
 // See strain.h. All zeros is none.
 typedef struct cz_strain {
     cz_vec3_array displacements; // by corner of its tets, in rest coordinates
@@ -79,6 +92,7 @@ typedef struct cz_fragment {
     double break_time;       // when it broke off, or lost more than a chip; NAN if it never has
     cz_cooldown cooldown;
     cz_load_watch watch;
+    cz_soft_blow soft_blow;
     cz_strain strain;
 } cz_fragment;
 

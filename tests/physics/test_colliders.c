@@ -225,6 +225,8 @@ TEST(a_body_that_is_set_into_a_frame_stays_there) {
             path),
         cz_copy_text(PANE "rotation = 90 0 0\n" STATIC_BOX("left", "0.04 0.04 0.4", "-0.16 0 0")
                          STATIC_BOX("right", "0.04 0.04 0.4", "0.16 0 0")),
+        cz_copy_text(PANE "rotation = 90 0 0\n" STATIC_BOX("left", "0.04 0.006 0.4", "-0.16 0 0")
+                         STATIC_BOX("right", "0.04 0.003 0.4", "0.16 0 0")),
         cz_copy_text(PANE "rotation = 90 0 0\n" STATIC_BOX("wall", "0.2 1 1", "0.21 0 0"))};
     for (int i = 0; i < CZ_COUNT_OF(scenes); i++) {
         baked_shot shot = bake_shot(NO_FLOOR "frames = 24\n%s", scenes[i]);

@@ -226,6 +226,35 @@ TEST(a_crazed_pane_meets_soft_bodies_cloth_and_other_panes) {
     }
 }
 
+TEST(a_crazed_pane_breaks_a_strip_of_glass_that_it_falls_on) {
+    baked_shot shot = bake_shot("[scene]\nframes = 4\nfloor = none\n[body strip]\nshape = "
+                                "box\ndimensions = 0.4 0.003 0.03\n"
+                                "material = glass\ntets = 300\n" SIDES("strip", "0.2")
+                                    LAMINATE("pane", "0.5") "velocity = 0 -5 0\nbreak_frame = 2\n");
+    assert_between(shot_pieces(&shot, 1, 0)->count, 100, 2500);
+    assert_between(shot_pieces(&shot, 0, 0)->count, 2, 100);
+    baked_shot_free(&shot);
+}
+
+TEST(keys_carry_a_crazed_pane_until_its_release) {
+    static const char SCENE[] = "[scene]\nframes = 12\n" LAMINATE(
+        "pane", "1") "key.13 = 2 1 0\ninterpolation = linear\nbreak_frame = 2\n%s";
+    static const struct {
+        const char *keys;
+        double least, most; // of its height in the end
+    } CASES[] = {
+        {"", 0.95, 1},
+        {"release = 5\n", 0.5, 0.65},
+        {"[body wall]\nshape = box\nsolver = static\ndimensions = 1 1 1\nposition = 1.2 1 0\n", 0,
+         0.8}};
+    for (int i = 0; i < CZ_COUNT_OF(CASES); i++) {
+        baked_shot shot = bake_shot(SCENE, CASES[i].keys);
+        assert_between(shot_pieces(&shot, 0, 0)->count, 100, 2500);
+        assert_between(lowest_point(&shot, 0), CASES[i].least, CASES[i].most);
+        baked_shot_free(&shot);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tempered_pane_dices_as_its_stored_energy_says),
@@ -236,6 +265,8 @@ int main(void) {
         cmocka_unit_test(
             a_laminated_pane_crazes_sags_and_holds_a_ball_that_falls_a_metre_and_a_half),
         cmocka_unit_test(a_crazed_pane_meets_soft_bodies_cloth_and_other_panes),
-        cmocka_unit_test(a_much_harder_blow_tears_the_film_and_leaves_most_shards_on_it)};
+        cmocka_unit_test(a_much_harder_blow_tears_the_film_and_leaves_most_shards_on_it),
+        cmocka_unit_test(a_crazed_pane_breaks_a_strip_of_glass_that_it_falls_on),
+        cmocka_unit_test(keys_carry_a_crazed_pane_until_its_release)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -213,6 +213,34 @@ TEST(the_length_and_rate_of_a_shot_do_not_change_a_pulled_rod) {
     }
 }
 
+TEST(a_soft_blow_that_breaks_nothing_reports_its_stress) {
+    baked_shot shot = bake_shot(
+        "[scene]\nframes = 2\nfps = 50\n[body plate]\nshape = box\ndimensions = 0.3 0.012 0.2\n"
+        "position = 0 0.106 0\ntets = 1500\n"
+        "[body a]\n" STATIC_BOX "dimensions = 0.03 0.1 0.3\nposition = -0.13 0.05 0\n"
+        "[body b]\n" STATIC_BOX "dimensions = 0.03 0.1 0.3\nposition = 0.13 0.05 0\n"
+        "[body ball]\nshape = sphere\ndimensions = 0.06 0.06 0.06\nmaterial = rubber\ntets = 300\n"
+        "position = 0 0.15 0\nvelocity = 0 -4 0\n");
+    assert_near(peak_of(&shot), 0.117, 0.03); // with `deform = always`
+    baked_shot_free(&shot);
+}
+
+TEST(weight_and_a_soft_striker_heed_a_count_and_break_a_shatter_body) {
+    static const char *const LOADS[] = {
+        "[scene]\nframes = 2\nfps = 100\n" IN_SPACE
+        "[body ball]\nshape = sphere\ndimensions = 0.06 0.06 0.06\ntets = 150\n"
+        "position = 0 0 -0.033\nmaterial = rubber\nvelocity = 0 0 80\n",
+        "[scene]\nframes = 3\nfloor = none\ngravity = 0 0 9.81\n"
+        "[body a]\n" STATIC_BOX "dimensions = 0.02 0.3 0.1\nposition = -0.09 0 0.052\n"
+        "[body b]\n" STATIC_BOX "dimensions = 0.02 0.3 0.1\nposition = 0.09 0 0.052\n"
+        "[body load]\n" STEEL_BOX "dimensions = 0.05 0.2 6\nposition = 0 0 -3.002\n"};
+    for (int i = 0; i < CZ_COUNT_OF(LOADS); i++) {
+        assert_between(count_in(bake_shot(PANE "pieces = 4\n%s", LOADS[i])), 3, 5);
+        assert_between(count_in(bake_shot(PANE "pieces = 16\n%s", LOADS[i])), 12, 20);
+        assert_between(count_in(bake_shot(PANE "solver = shatter\n%s", LOADS[i])), 2, 100);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_beam_breaks_under_what_rests_on_it_and_stands_still_under_a_third),
@@ -226,6 +254,8 @@ int main(void) {
         cmocka_unit_test(a_grip_carries_a_body_until_it_hits_something),
         cmocka_unit_test(a_held_body_breaks_on_the_floor_and_on_another_held_one),
         cmocka_unit_test(the_length_and_rate_of_a_shot_do_not_change_a_pulled_rod),
+        cmocka_unit_test(a_soft_blow_that_breaks_nothing_reports_its_stress),
+        cmocka_unit_test(weight_and_a_soft_striker_heed_a_count_and_break_a_shatter_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
