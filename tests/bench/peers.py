@@ -182,14 +182,17 @@ def part_threads(options, folder):
 
 
 def part_serial(options, folder):
-    """Work is serial unless the pool of threads has it. Waiting is not work."""
+    """Work is serial unless it is in a shared loop or beside an errand. Waiting is not work."""
     for name, shot, rate in ("vase", [VASE_SCENE], 400), ("building", BUILDING, 30):
         bake(options.build, folder, 2, *shot,
              under=f"perf record -q -o samples --freq {rate} --call-graph dwarf,60000".split())
-        script = subprocess.run("perf script -i samples --fields ip,sym --no-inline".split(),
+        script = subprocess.run("perf script -i samples --fields time,ip,sym --no-inline".split(),
                                 cwd=folder, capture_output=True, text=True, check=True).stdout
         stacks = [stack for stack in script.strip().split("\n\n") if " wait_until" not in stack]
-        serial = sum(not re.search(r" (work|run_taken_block)\b", stack) for stack in stacks)
+        ticks = [round(rate * float(stack.split(":")[0])) for stack in stacks]
+        helped = {tick for tick, stack in zip(ticks, stacks) if re.search(r" help\b", stack)}
+        serial = sum(tick not in helped and not re.search(r" (help|run_taken_block)\b", stack)
+                     for tick, stack in zip(ticks, stacks))
         row(f"{name}, serial work", f"{serial / rate:.2f} s", f"all {len(stacks) / rate:.2f} s",
             f"{serial / len(stacks):.0%}")
 
