@@ -16,7 +16,7 @@ typedef struct rates {
 } rates;
 
 // A stiff body's step stands also for the later breaks and the cutting that follow from it.
-static const rates STIFF = {20e-6, 34e-9, 1300}, SOFT = {30e-6, 60e-9, 3000},
+static const rates STIFF = {20e-6, 27e-9, 1300}, SOFT = {30e-6, 60e-9, 3000},
                    DUCTILE = {30e-6, 95e-9, 3000}, SHEET = {30e-6, 140e-9, 15000},
                    CRUST = {100e-6, 3e-6, 5000}, CLOTH = {10e-6, 150e-9, 2200};
 static const double PROGRAM_MEMORY = 6e6;
@@ -24,6 +24,8 @@ static const double PROGRAM_MEMORY = 6e6;
 // The fracture events of a body have this many steps if it has the second number of tets along it.
 // They grow only by this power of that, since a bulky body's blow lasts for more transits.
 static const double EVENT_STEPS = 7000, USUAL_LENGTH = 30, LENGTH_POWER = 0.3;
+// A blow that aims at `pieces` is tried about this many times.
+static const double AIMED_TRIES = 3;
 // A dent is followed for this many transits of a wave after the blow, and a press for this many.
 static const double SETTLING_TRANSITS = 10, PRESS_TRANSITS = 80;
 // A step lasts this share of the time that a wave takes over a tet's edge.
@@ -137,8 +139,9 @@ static void add_solid(workload *load, const cz_scene *scene, const cz_loaded_bod
         load->unbroken_triangles = soft ? load->triangles : load->unbroken_triangles;
         return;
     }
+    const double tries = body->pieces != CZ_UNSET ? AIMED_TRIES : 1;
     add_elements(load, STIFF, tets,
-                 fem ? EVENT_STEPS * pow(length / USUAL_LENGTH, LENGTH_POWER) : 0);
+                 fem ? tries * EVENT_STEPS * pow(length / USUAL_LENGTH, LENGTH_POWER) : 0);
     if (cz_body_dices(body)) {
         load->pieces =
             cz_dice_density(&body->material, body->prestress) * cz_surface_area(skin) / 2;

@@ -1,6 +1,7 @@
 // The boundary between a caller's monitor and the task that the modules report to.
 #include "api/job.h"
 
+#include "api/means.h"
 #include "base/bytes.h"
 #include "base/guard.h"
 #include "base/parallel.h"
@@ -9,6 +10,7 @@
 #include "math/vec3.h"
 
 #include <string.h>
+#include <time.h>
 
 static const cz_error CANCELLED = {CZ_CANCELLED, "the job was cancelled"};
 static const cz_error OUT_OF_MEMORY = {
@@ -22,7 +24,8 @@ static const double STALL_SECONDS = 1, STALL_GAPS = 3, LEAST_SECONDS = 5;
 
 typedef struct job_pace {
     double started, told_at, moved_at;
-    double reported; // as the job counts it
+    double cpu_before; // of the process
+    double reported;   // as the job counts it
     int moves;
     double lead; // what is left counts as 1 + lead times less
 } job_pace;
@@ -105,6 +108,10 @@ static void tell_warnings(running_job *run) {
         tell(run, run->monitor.on_warning, warnings->data[run->warnings_told++]);
 }
 
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 static double paced_fraction(job_pace *pace, double reported, double expected) {
     const double now = cz_seconds(),
                  usual = (pace->moved_at - pace->started) / cz_max_int(pace->moves, 1),
@@ -126,6 +133,10 @@ static void tell_progress(void *user, const char *stage, double fraction) {
     tell_warnings(run);
     const double expected = run->job.expected_seconds / (1 + cz_thread_count());
     run->fraction = cz_clamp(paced_fraction(&run->pace, fraction, expected), run->fraction, 1);
+    if (run->job.expected_seconds > 0)
+        run->job.expected_seconds =
+            cz_revise_time(run->job.expected_seconds, cpu_seconds() - run->pace.cpu_before,
+                           run->fraction, run->pace.lead > 0, &run->job.task);
     if (!run->monitor.on_progress)
         return;
     const cz_scope scope = enter_host(run);
@@ -182,6 +193,7 @@ cz_status cz_run_in_session(cz_session *session, cz_work *work, void *context,
     const cz_scope outer = cz_swap_scope((cz_scope){.heap = session->heap});
     cz_task *outer_task = cz_swap_pulsed_task(task);
     run.pace.started = run.pace.moved_at = cz_seconds();
+    run.pace.cpu_before = cpu_seconds();
     const bool finished = session->heap && cz_guard(run_guarded, &run);
     cz_swap_pulsed_task(NULL);
     if (!finished)

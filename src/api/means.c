@@ -10,6 +10,12 @@
 static const cz_cost NOTABLE = {.seconds = 5, .memory = 2e9, .disk = 2e9};
 // Neither the memory nor the disk of unbroken bodies is ever estimated this many times too high.
 static const double GREATEST_ERROR = 3;
+// A time is revised once the pace so far gives this many times more. An even pace is trusted from
+// the second share of the expected time on.
+static const double LEAST_REVISION = 1.5, TRUSTED_SHARE = 0.1;
+// An impact stalls a bake for a time that tells little of the rest. It is then taken to be at least
+// half done.
+static const double LEAST_DONE = 0.5;
 
 static double read_limit(const char *path) {
     char line[32] = "";
@@ -112,4 +118,13 @@ bool cz_weigh_cost(cz_cost cost, cz_means means, const char *folder, cz_task *ta
     free(memory);
     free(disk);
     return possible;
+}
+
+double cz_revise_time(double expected, double spent, double fraction, bool stalled, cz_task *task) {
+    const double paced = spent / (stalled ? cz_max(fraction, LEAST_DONE) : fraction);
+    if (spent < cz_max(NOTABLE.seconds, TRUSTED_SHARE * expected) || !isfinite(paced) ||
+        paced < LEAST_REVISION * expected)
+        return expected;
+    cz_notify(task, "estimate: roughly %s of CPU time, by the pace so far", span(paced).text);
+    return paced;
 }

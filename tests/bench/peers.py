@@ -259,12 +259,15 @@ def part_estimate(options, folder):
         (folder / "long.ini").write_text(long_shot(seed))
         result, _ = bake(options.build, folder, 1, "long.ini")
         silence = max(silence, result.silence)
-        told = re.search(r"estimate: roughly ([\d.]+) (\w)", result.output)
+        told = [float(number) * {"s": 1, "m": 60}[unit] / result.cpu for number, unit
+                in re.findall(r"estimate: roughly ([\d.]+) (\w)", result.output)]
         if result.cpu > 10:
-            shares.append(float(told[1]) * {"s": 1, "m": 60}[told[2]] / result.cpu if told else 0)
-    row("estimate over CPU time, random shots over 10 s",
-        f"{min(shares):.2f} to {max(shares):.2f}", f"no progress for {silence:.1f} s at most",
-        f"{sum(0.5 <= share <= 2 for share in shares)} of {len(shares)} within a factor of two")
+            shares.append(told or [0])
+    for name, index in ("first", 0), ("last", -1):
+        own = [told[index] for told in shares]
+        row(f"{name} estimate over CPU time, random shots over 10 s",
+            f"{min(own):.2f} to {max(own):.2f}", f"no progress for {silence:.1f} s at most",
+            f"{sum(0.5 <= share <= 2 for share in own)} of {len(own)} within a factor of two")
 
 
 PARTS = {"block": part_block, "widths": part_widths, "window": part_window, "vase": part_vase,

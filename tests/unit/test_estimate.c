@@ -97,11 +97,27 @@ TEST(a_cost_is_told_then_warned_of_and_then_refused) {
     cz_bytes_free(&told);
 }
 
+TEST(a_time_is_revised_by_the_pace_and_warily_after_a_stall) {
+    cz_bytes told = {0};
+    cz_task task = {.on_notice = collect, .user = &told};
+    assert_near(cz_revise_time(60, 20, 0.3, false, &task), 60, 0);
+    assert_near(cz_revise_time(60, 20, 0.1, true, &task), 60, 0);
+    assert_near(cz_revise_time(1, 4, 0.1, false, &task), 1, 0);
+    assert_int_equal(told.size, 0);
+    assert_near(cz_revise_time(3, 6, 0.1, true, &task), 12, 1e-9);
+    assert_near(cz_revise_time(60, 20, 0.1, false, &task), 200, 1e-9);
+    assert_string_equal(told.data,
+                        "estimate: roughly 12 seconds of CPU time, by the pace so far\n"
+                        "estimate: roughly 3.3 minutes of CPU time, by the pace so far\n");
+    cz_bytes_free(&told);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_disk_of_a_body_that_stays_whole_is_not_overrated),
         cmocka_unit_test(finished_frames_cost_only_their_export),
         cmocka_unit_test(a_cost_is_told_then_warned_of_and_then_refused),
+        cmocka_unit_test(a_time_is_revised_by_the_pace_and_warily_after_a_stall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
