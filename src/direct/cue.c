@@ -93,3 +93,24 @@ cz_shock cz_blow_of_impact(const cz_world *world, int id, cz_vec3 point, cz_vec3
                       .near = IMPACT_SPREAD * size,
                       .energy = IMPACT_SCATTER * energy};
 }
+
+static double even_strength(const cz_shock *blow, cz_vec3 point) {
+    (void)blow, (void)point;
+    return 1;
+}
+
+// In a half-space, the kick has very nearly the energy of a cube of its spread at its speed
+// squared.
+cz_shock cz_blow_of_crater(const cz_world *world, int id, cz_vec3 point, cz_vec3 inward,
+                           double radius, double energy) {
+    const double spread =
+        cz_max(radius, LEAST_SPREAD * cz_fragment_edge(&world->fragments.data[id]));
+    return (cz_shock){
+        .kick = wedge_kick,
+        .strength = even_strength,
+        .point = point,
+        .direction = inward,
+        .speed = sqrt(energy / (cz_world_body_of(world, id)->material.density * pow(spread, 3))),
+        .near = spread,
+        .energy = energy};
+}

@@ -18,4 +18,8 @@ cz_shock cz_blow_of_impact(const cz_world *world, int id, cz_vec3 point, cz_vec3
 // inward.
 cz_shock cz_blow_aim(const cz_world *world, int id);
 
+// The waves, of this energy, that leave a crater as it is crushed.
+cz_shock cz_blow_of_crater(const cz_world *world, int id, cz_vec3 point, cz_vec3 inward,
+                           double radius, double energy);
+
 #endif

@@ -75,18 +75,11 @@ static bool follows(const cz_rigid *rigid, const cz_body *body, int anchor) {
            rigid->compounds.data[body->compound - 1].anchor == anchor;
 }
 
-static bool passes_through(const cz_rigid *rigid, int index, const cz_body *other) {
-    for (int i = 0; i < rigid->passages.count; i++)
-        if (rigid->passages.data[i].index == index &&
-            rigid->passages.data[i].family == other->given.family)
-            return true;
-    return false;
-}
-
 static bool can_meet(const cz_rigid *rigid, int first, int second) {
     const cz_body *a = &rigid->bodies.data[first], *b = &rigid->bodies.data[second];
     if (second != CZ_FLOOR_INDEX &&
-        (passes_through(rigid, first, b) || passes_through(rigid, second, a)))
+        (cz_rigid_is_let_through(rigid, first + CZ_FLOOR, b->given.family) ||
+         cz_rigid_is_let_through(rigid, second + CZ_FLOOR, a->given.family)))
         return false;
     if (a->compound || b->compound)
         return a->compound != b->compound &&

@@ -130,6 +130,14 @@ void cz_rigid_let_through(cz_rigid *rigid, int id, int family, double duration) 
     rigid->pairs_outdated = true;
 }
 
+bool cz_rigid_is_let_through(const cz_rigid *rigid, int id, int family) {
+    for (int i = 0; i < rigid->passages.count; i++)
+        if (rigid->passages.data[i].index == id - CZ_FLOOR &&
+            rigid->passages.data[i].family == family)
+            return true;
+    return false;
+}
+
 // Ends those that are over, and returns the time until the next one is.
 static double tend_passages(cz_rigid *rigid) {
     const double rounding = 1e-12;

@@ -65,6 +65,7 @@ void cz_rigid_crush(cz_rigid *rigid, int id, double play);
 
 // The body meets none of a family for the next `duration` seconds.
 void cz_rigid_let_through(cz_rigid *rigid, int id, int family, double duration);
+bool cz_rigid_is_let_through(const cz_rigid *rigid, int id, int family);
 
 // Makes free bodies the members of a compound, which has their momentum. With an `anchor`, a static
 // body or CZ_FLOOR, it follows that instead.

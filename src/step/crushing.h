@@ -10,15 +10,13 @@ typedef struct cz_crushing {
     cz_vec3 point, normal; // on the fragment, and into it
     double speed, mass;    // of the blow; the mass is the pair's effective one
     double volume;         // of the crater
-    bool spent;            // nothing is left of the blow for the rest of the body
-    cz_penetration bore;   // in place of a crater, unless its `depth` is 0
-    double delay;          // how long the world can go on before that; 0 if it is time
+    double waves; // the energy that it sends into the body, where the tets do not feel the striker
+    bool spent;   // nothing is left of the blow for the rest of the body
+    cz_penetration bore; // of the hole; its `depth` is 0 if there is none
+    double delay;        // how long the world can go on before that; 0 if it is time
 } cz_crushing;
 
 // The first impact of a planned step that leaves a crater or a hole.
 cz_crushing cz_world_next_crushing(const cz_world *world, const cz_rigid_step *step);
-// Replaces the fragment by one with that, and throws the debris. A blow that is not spent
-// goes on, and may still break it.
-bool cz_world_crush(cz_world *world, const cz_crushing *blow, cz_task *task);
 
 #endif

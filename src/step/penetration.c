@@ -10,6 +10,9 @@ static const double FLAKING_RATIO = 30;
 static const double CONFINEMENT = 3;
 // Brittle matter breaks out ahead of the striker, over the last of its way and up to this share.
 static const double BREAKOUT = 0.3;
+// A striker is slowed as it enters, so one that only just gets through keeps this share of its
+// speed.
+static const double SLOWEST_EXIT = 0.1;
 // A striker glances off if its path has less than this cosine to the normal.
 static const double GLANCING = 0.35;
 
@@ -74,7 +77,8 @@ cz_penetration cz_world_penetration(const cz_world *world, int id, int striker, 
         length = mass / (material->density * CZ_PI * cz_square(result.calibre / 2)),
                  resisted = result.way * (crumbles(material) ? 1 - BREAKOUT : 1),
                  left = (cz_square(result.speed) + creep) * exp(-resisted / length) - creep;
-    result.exit_speed = result.way > 0 && left > 0 ? sqrt(left) : 0;
+    result.exit_speed =
+        result.way > 0 && left > 0 ? cz_max(sqrt(left), SLOWEST_EXIT * result.speed) : 0;
     result.depth = left > 0 ? result.way : length * log1p(cz_square(result.speed) / creep);
     return result;
 }

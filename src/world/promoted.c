@@ -269,8 +269,10 @@ void cz_neighbours_gather(cz_neighbours *neighbours, const cz_world *world, cz_b
         cz_neighbours_add(neighbours, world, CZ_FLOOR);
     for (int id = 0; id < world->fragments.count; id++) {
         bool wanted = cz_fragment_is_rigid(&world->fragments.data[id]);
-        for (int i = 0; i < promoted_count; i++)
-            wanted &= promoted[i].fragment != id;
+        for (int i = 0; wanted && i < promoted_count; i++)
+            wanted = promoted[i].fragment != id &&
+                     !cz_rigid_is_let_through(world->rigid, world->fragments.data[id].rigid_id,
+                                              world->fragments.data[promoted[i].fragment].body);
         if (wanted && cz_boxes_overlap(box, world_bounds(world, id)))
             cz_neighbours_add(neighbours, world, id);
     }

@@ -62,11 +62,25 @@ TEST(a_beam_stops_it_at_a_depth_that_grows_with_its_speed) {
     assert_near(shoot("wood", 0.4, 10).taken, 0, 1e-9);
 }
 
+TEST(the_waves_of_its_crater_burst_ice_but_not_concrete) {
+    for (int ice = 0; ice < 2; ice++) {
+        baked_shot shot = bake_shot(
+            "[scene]\nframes = 2\nfloor = none\n[body block]\nshape = box\ntets = 3000\n"
+            "dimensions = 0.3 0.3 0.3\nposition = 0 0 0\nmaterial = %s\n[body bullet]\n"
+            "shape = sphere\ndimensions = 0.009 0.009 0.009\nmaterial = lead\nsolver = rigid\n"
+            "position = 0.02 0.01 -1\nvelocity = 0 0 850\n",
+            ice ? "ice" : "concrete");
+        assert_in_range(shot_pieces(&shot, 0, 0)->count, ice ? 5 : 1, ice ? 120 : 1);
+        baked_shot_free(&shot);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bullet_goes_through_and_leaves_a_hole),
         cmocka_unit_test(a_thicker_board_slows_it_more),
         cmocka_unit_test(a_beam_stops_it_at_a_depth_that_grows_with_its_speed),
+        cmocka_unit_test(the_waves_of_its_crater_burst_ice_but_not_concrete),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,6 +156,26 @@ TEST(a_blow_reaches_a_body_through_its_tray) {
     }
 }
 
+TEST(a_long_blow_takes_its_time) {
+    baked_shot shot = bake_shot(
+        "[scene]\nframes = 16\nfps = 1000\n[body wall]\nshape = box\ndimensions = 3 2 0.5\n"
+        "drop = 0\nmaterial = concrete\ntets = 2000\n" NO_DEBRIS
+        "[body ball]\nshape = sphere\ndimensions = 0.8 0.8 0.8\nmaterial = steel\n"
+        "solver = rigid\nposition = 0.1 1 -0.66\nvelocity = 0 0 8\n");
+    int slowing = 0;
+    double speed = 8;
+    for (int frame = 2; frame <= 16; frame++) {
+        const double now = shot_pieces(&shot, 1, frame)->data->motion.velocity.z;
+        assert_between(speed - now, -0.01, 2.5);
+        slowing += speed - now > 0.1;
+        speed = now;
+    }
+    assert_in_range(slowing, 3, 14);
+    assert_between(speed, 1, 6);
+    assert_true(count_pieces(&shot) > 3);
+    baked_shot_free(&shot);
+}
+
 TEST(a_soft_or_ductile_striker_breaks_a_pane_if_it_is_fast) {
     static const char SCENE[] =
         "[scene]\nframes = 2\nfps = 100\n" IN_SPACE PANE
@@ -250,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_slow_heavy_blow_crushes_what_a_light_one_does_not),
         cmocka_unit_test(a_rod_flies_apart_when_its_spin_passes_its_strength),
         cmocka_unit_test(a_blow_reaches_a_body_through_its_tray),
+        cmocka_unit_test(a_long_blow_takes_its_time),
         cmocka_unit_test(a_soft_or_ductile_striker_breaks_a_pane_if_it_is_fast),
         cmocka_unit_test(a_grip_carries_a_body_until_it_hits_something),
         cmocka_unit_test(a_held_body_breaks_on_the_floor_and_on_another_held_one),
