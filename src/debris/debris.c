@@ -18,11 +18,13 @@ void cz_debris_free(cz_debris *debris) {
     cz_array_free(&debris->particles);
     cz_array_free(&debris->origins);
     cz_array_free(&debris->points);
+    cz_piles_free(&debris->piles);
     cz_array_free(&debris->keys);
 }
 
 void cz_archive_debris(cz_archive *archive, cz_debris *debris) {
-    CZ_ARCHIVES_ALL_OF(cz_debris, 64);
+    CZ_ARCHIVES_ALL_OF(cz_debris, 112);
+    cz_archive_piles(archive, &debris->piles);
     cz_archive_array(archive, &debris->particles);
     cz_archive_array(archive->lasting, &debris->origins);
     cz_archive_array(archive->lasting, &debris->points);
@@ -93,6 +95,18 @@ cz_particle *cz_debris_throw(cz_debris *debris, const cz_chip *chip, cz_particle
     return &debris->particles.data[debris->particles.count - 1];
 }
 
+// For a particle that may have fallen asleep or woken, which always gives it a key.
+static void update_piles(cz_piles *piles, cz_particle *particle, double floor) {
+    const bool piled =
+        particle->asleep && particle->support == CZ_ON_FLOOR && particle->point_count > 0;
+    if (piled == particle->piled)
+        return;
+    particle->piled = piled;
+    particle->piled_at =
+        piled ? cz_sub(particle->motion.position, cz_v3(0, floor, 0)) : particle->piled_at;
+    cz_piles_add(piles, particle->piled_at, particle->size, piled ? 1 : -1);
+}
+
 void cz_debris_kick(cz_debris *debris, int index, cz_vec3 kick, double time) {
     cz_particle *particle = &debris->particles.data[index];
     particle->motion.velocity =
@@ -100,6 +114,7 @@ void cz_debris_kick(cz_debris *debris, int index, cz_vec3 kick, double time) {
                       KICK_SCATTER * cz_length(kick));
     particle->asleep = false;
     particle->support = CZ_IN_AIR;
+    update_piles(&debris->piles, particle, 0);
     cz_push(&debris->keys, (cz_particle_key){index, {time, particle->motion}});
 }
 
@@ -167,12 +182,17 @@ void cz_debris_step(cz_debris *debris, cz_surroundings *around) {
     cz_parallel_for(around->bodies.count, BODIES_A_BLOCK, place_bodies,
                     &(placing){around->bodies.data, boxes});
     around->slabs = cz_slabs_create(boxes, around->bodies.count);
+    around->piles = &debris->piles;
     around->points = debris->points.data;
     const cz_items keys =
         cz_parallel_list(debris->particles.count, PARTICLES_A_BLOCK, sizeof(cz_particle_key),
                          step_particles, &(stepping){debris->particles.data, around});
-    for (int i = 0; i < keys.count; i++)
-        cz_push(&debris->keys, ((const cz_particle_key *)keys.data)[i]);
+    debris->piles.sunk = false;
+    for (int i = 0; i < keys.count; i++) {
+        const cz_particle_key *key = (const cz_particle_key *)keys.data + i;
+        cz_push(&debris->keys, *key);
+        update_piles(&debris->piles, &debris->particles.data[key->particle], around->floor);
+    }
     free(keys.data);
     cz_slabs_free(&around->slabs);
     free(boxes);

@@ -18,6 +18,7 @@ typedef struct cz_debris {
     cz_vec3_array origins;           // by particle: where it was born
     cz_vec3_array points;            // of the chips' hulls
     CZ_ARRAY(cz_particle_key) keys;  // of the frame that is being baked
+    cz_piles piles;
 } cz_debris;
 
 void cz_debris_free(cz_debris *debris);
@@ -30,7 +31,7 @@ cz_particle *cz_debris_throw(cz_debris *debris, const cz_chip *chip, cz_particle
                              cz_cache_writer *cache);
 // Adds to the velocity of a particle.
 void cz_debris_kick(cz_debris *debris, int index, cz_vec3 kick, double time);
-// Fills in the surroundings' trees and `points`, and reorders their bodies.
+// Fills in the surroundings' trees, `piles` and `points`, and reorders their bodies.
 void cz_debris_step(cz_debris *debris, cz_surroundings *around);
 // Gives the cache the motion since the last call, up to the `time` of a frame.
 void cz_debris_store(cz_debris *debris, double time, cz_cache_writer *cache);

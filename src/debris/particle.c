@@ -18,6 +18,10 @@ static const double FASTEST_SPIN = 90;
 static const double CALM_TIME = 0.08;
 // A key is kept when the air has slowed it by this logarithm, unless it is slower than a bounce.
 static const double KEY_SLOWING = 0.4;
+// Chips in a pile catch each other with this friction, and take up this share of a rebound.
+static const double PILE_FRICTION = 0.8, PILE_DEADNESS = 0.7;
+// One that a pile has grown around works its way up by this share of its size in a step.
+static const double PILE_LIFT = 0.25;
 
 typedef struct touch {
     double share;     // of the step, at which it happens
@@ -26,6 +30,7 @@ typedef struct touch {
     cz_vec3 start;    // where it began the step, carried likewise
     cz_vec3 velocity; // of the surface
     int support;
+    bool on_pile;
 } touch;
 
 // One step while it is worked out.
@@ -35,6 +40,7 @@ typedef struct flight {
     cz_motion start;
     cz_sample key;
     bool bounced;
+    double rise; // of the pile under it
 } flight;
 
 double cz_hull_depth(const cz_vec3 *points, int count, cz_vec3 up) {
@@ -46,7 +52,7 @@ double cz_hull_depth(const cz_vec3 *points, int count, cz_vec3 up) {
 
 static double height_on_floor(const flight *step, cz_quat rotation) {
     const cz_particle *particle = step->particle;
-    return step->around->floor +
+    return step->around->floor + step->rise +
            (particle->point_count == 0
                 ? particle->clearance
                 : cz_hull_depth(step->around->points + particle->first_point, particle->point_count,
@@ -87,6 +93,10 @@ static void fly(const flight *step, cz_air air) {
     particle->slowed += loss;
 }
 
+static double friction_at(const cz_particle *particle, const touch *hit) {
+    return cz_max(particle->friction, hit->on_pile ? PILE_FRICTION : 0);
+}
+
 static cz_vec3 shortened(cz_vec3 vector, double amount) {
     const double length = cz_length(vector);
     return cz_scale(vector, length > amount ? 1 - amount / length : 0);
@@ -99,11 +109,12 @@ static void bounce(flight *step, const touch *hit, cz_vec3 arriving) {
     const double duration = step->around->duration, left = (1 - hit->share) * duration;
     const double closing = -cz_dot(arriving, hit->normal),
                  rebound = closing * particle->restitution *
+                           (hit->on_pile ? 1 - PILE_DEADNESS : 1) *
                            (0.5 + 0.7 * cz_random_unit(&particle->random));
     // A tumbling chip rolls over its corner, and so keeps about half of its way.
     const cz_vec3 sliding = cz_along(hit->normal, arriving);
     cz_vec3 leaving =
-        shortened(sliding, cz_min(particle->friction * closing, cz_length(sliding) / 2));
+        shortened(sliding, cz_min(friction_at(particle, hit) * closing, cz_length(sliding) / 2));
     leaving = cz_add_scaled(leaving, cz_along(hit->normal, cz_random_vector(&particle->random)),
                             SCATTER * rebound);
     leaving = cz_add_scaled(leaving, hit->normal, rebound);
@@ -150,7 +161,7 @@ static void slide(const flight *step, const touch *hit) {
     const cz_vec3 relative = cz_sub(motion->velocity, hit->velocity),
                   before = cz_along(hit->normal, relative);
     const double parting = cz_dot(relative, hit->normal);
-    const cz_vec3 after = shortened(before, particle->friction * cz_max(0, -parting));
+    const cz_vec3 after = shortened(before, friction_at(particle, hit) * cz_max(0, -parting));
     motion->velocity = cz_add_scaled(cz_add(hit->velocity, after), hit->normal, cz_max(0, parting));
     const cz_vec3 slid = cz_add_scaled(hit->start, after, step->around->duration);
     motion->position = cz_add(hit->place, cz_along(hit->normal, cz_sub(slid, hit->place)));
@@ -158,7 +169,7 @@ static void slide(const flight *step, const touch *hit) {
         return;
     const double kept = cz_length(after) > 0 ? cz_length(after) / cz_length(before) : 0;
     motion->spin = cz_scale(hit->normal, kept * cz_dot(motion->spin, hit->normal));
-    if (!tip_over(step, hit->normal) && hit->support == CZ_ON_FLOOR)
+    if (!tip_over(step, hit->normal) && hit->support == CZ_ON_FLOOR && !hit->on_pile)
         particle->calm_time = cz_min(particle->calm_time, CALM_TIME / 2);
 }
 
@@ -173,17 +184,38 @@ static void respond(flight *step, const touch *hit) {
         slide(step, hit);
 }
 
+// Sets the step's `rise`, and returns the normal there.
+static cz_vec3 meet_piles(flight *step) {
+    cz_particle *particle = step->particle;
+    const cz_vec3 place = particle->motion.position;
+    cz_vec3 normal = {0, 1, 0};
+    if (particle->point_count == 0 || step->around->piles->nodes.count == 0)
+        return normal;
+    const double top = cz_piles_height(step->around->piles, place, particle->size, &normal);
+    if (top == 0)
+        return normal;
+    const double most = step->start.position.y - height_on_floor(step, step->start.rotation) +
+                        PILE_LIFT * particle->size;
+    step->rise = cz_clamp(most, 0, top);
+    // On a slope that it would slide down, it could work its way up for ever.
+    if (most < top && cz_square(normal.y) * (1 + cz_square(PILE_FRICTION)) > 1)
+        particle->calm_time = cz_min(particle->calm_time, CALM_TIME / 2);
+    return normal;
+}
+
 static void meet_floor(flight *step, bool lay_on_it) {
     cz_motion *motion = &step->particle->motion;
+    const cz_vec3 normal = meet_piles(step);
     const double height = height_on_floor(step, motion->rotation);
     if (!(motion->position.y <= height) && !(lay_on_it && motion->velocity.y < 0))
         return;
     const double above = cz_max(0, step->start.position.y - height),
                  fall = step->start.position.y - motion->position.y;
     touch hit = {.share = fall > above ? above / fall : 0,
-                 .normal = {0, 1, 0},
+                 .normal = normal,
                  .start = step->start.position,
-                 .support = CZ_ON_FLOOR};
+                 .support = CZ_ON_FLOOR,
+                 .on_pile = step->rise > 0};
     hit.place = cz_lerp(step->start.position, motion->position, hit.share);
     hit.place.y = height;
     respond(step, &hit);
@@ -230,7 +262,8 @@ static bool find_touch(const flight *step, cz_vec3 from, cz_vec3 to, sweep_kind 
                              cz_add_scaled(hit.point, hit.normal, radius),
                              hit.start,
                              cz_motion_velocity_at(&body->motion, hit.point),
-                             body->id};
+                             body->id,
+                             false};
         }
     }
     return found;
@@ -273,6 +306,11 @@ static bool wakes(const flight *step, cz_air air, cz_int_array *nearby) {
     const cz_surroundings *around = step->around;
     if ((around->air && is_blown_away(particle, air, around->gravity)) ||
         (particle->support >= 0 && !around->standing[particle->support]))
+        return true;
+    if (particle->piled && around->piles->sunk &&
+        step->start.position.y - height_on_floor(step, step->start.rotation) >
+            cz_piles_height(around->piles, step->start.position, particle->size, &(cz_vec3){0}) +
+                particle->size / 2)
         return true;
     touch hit;
     return around->brisk_count > 0 &&
@@ -322,6 +360,7 @@ void cz_particle_step(cz_particle *particle, const cz_surroundings *around, cz_s
     step.around = around;
     step.start = particle->motion;
     step.bounced = false;
+    step.rise = 0;
     cz_motion *motion = &particle->motion;
     const cz_air air = around->air ? around->air(around->air_context, motion) : (cz_air){0};
     if (particle->asleep) {

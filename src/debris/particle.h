@@ -4,6 +4,7 @@
 
 #include "cache/records.h"
 #include "collide/sweep.h"
+#include "debris/piles.h"
 #include "debris/slabs.h"
 #include "math/random.h"
 
@@ -25,7 +26,9 @@ typedef struct cz_particle {
     double calm_time; // for so long
     int support;      // the id of the obstacle that it touches, CZ_ON_FLOOR or CZ_IN_AIR
     bool asleep;
+    bool piled;  // it counts in the piles, at `piled_at`
     bool lodged; // it sleeps in its support, and goes with that for as long as it is immovable
+    cz_vec3 piled_at;
     // One that is born asleep may be due to leave at this time, with this motion. Else it is 0.
     double due_time;
     cz_vec3 due_velocity, due_spin;
@@ -63,6 +66,7 @@ typedef struct cz_surroundings {
     const cz_passing_body *hosts; // by id; what is not there is not immovable
     cz_air_function *air;         // NULL if it is still
     const void *air_context;
+    const cz_piles *piles;
     const cz_vec3 *points; // of the chips' hulls
 } cz_surroundings;
 

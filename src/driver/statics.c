@@ -14,8 +14,8 @@ static const double TOLERANCE = 1e-3;
 // Strains below this are rounding.
 static const double LEAST_STRAIN = 1e-9;
 // Springs on the diagonal, in units of a node's mass times the square of the highest frequency:
-// one that stands for a hold, one for a support, and one that keeps free pieces from being
-// singular.
+// one that stands for a hold, one for a support or the other side of a crack, and one that keeps
+// free pieces from being singular.
 static const double HOLD_SPRING = 1e6, SUPPORT_SPRING = 0.3, SLACK_SPRING = 1e-13;
 // A support that has been left still has this share of its spring in the factors. The few that
 // touch may let the body rock, and its guessed moves would then be boundless.
@@ -87,6 +87,20 @@ static bool touches(const cz_fem_body *body, const cz_support *support) {
     return depth_in(support, body->displacements[support->node].vector) >= 0;
 }
 
+// How far the two sides of a crack have passed each other, if the second is at this offset.
+static double overlap_of(const cz_cohesive_pair *pair, cz_vec3 offset) {
+    return cz_length_squared(offset) < cz_square(pair->reach) ? -cz_dot(offset, pair->normal) : 0;
+}
+
+static double pair_spring(const cz_fem_body *body, const cz_cohesive_pair *pair) {
+    return SUPPORT_SPRING * cz_min(spring_unit(body, pair->a), spring_unit(body, pair->b));
+}
+
+static bool is_pressed(const cz_fem_body *body, const cz_cohesive_pair *pair) {
+    return overlap_of(pair, cz_sub(body->displacements[pair->b].vector,
+                                   body->displacements[pair->a].vector)) > 0;
+}
+
 static void find_modes(balance *job) {
     job->modes = cz_rigid_modes_create(&job->statics->solid->cracks);
     for (int node = 0; node < job->body->nodes.count; node++)
@@ -138,14 +152,21 @@ static void factor(const balance *job) {
     const cz_fem_body *body = job->body;
     cz_statics *statics = job->statics;
     cz_vec3 *points = cz_new(cz_vec3, body->nodes.count);
-    int *cells = cz_new(int, 4 * body->mesh.tets.count);
+    const cz_cracks *cracks = &statics->solid->cracks;
+    const cz_cohesive_pair *const last = cracks->pairs.data + cracks->pairs.count;
+    int *cells = cz_new(int, 4 * (body->mesh.tets.count + cracks->pairs.count)),
+        cell_count = body->mesh.tets.count;
     for (int corner = 0; corner < 4 * body->mesh.tets.count; corner++) {
         cells[corner] = cz_fem_node_at(body, corner);
         points[cells[corner]] = cz_fem_rest_position(body, cells[corner]);
     }
+    for (const cz_cohesive_pair *pair = cracks->pairs.data; pair < last;
+         cell_count += is_pressed(body, pair++))
+        for (int k = 0; k < 4; k++)
+            cells[4 * cell_count + k] = k ? pair->b : pair->a;
     cz_cholesky_destroy(statics->stiffness);
     cz_cholesky *matrix = statics->stiffness =
-        cz_cholesky_create(points, body->nodes.count, cells, body->mesh.tets.count);
+        cz_cholesky_create(points, body->nodes.count, cells, cell_count);
     free(points);
     free(cells);
 
@@ -165,6 +186,15 @@ static void factor(const balance *job) {
                               (touches(body, support) ? 1 : LIFTED_SHARE);
         cz_cholesky_add(matrix, support->node, support->node,
                         cz_outer(support->normal, cz_scale(support->normal, spring)));
+    }
+    for (const cz_cohesive_pair *pair = cracks->pairs.data; pair < last; pair++) {
+        if (!is_pressed(body, pair))
+            continue;
+        const cz_mat3 block =
+            cz_outer(pair->normal, cz_scale(pair->normal, pair_spring(body, pair)));
+        cz_cholesky_add(matrix, pair->a, pair->a, block);
+        cz_cholesky_add(matrix, pair->b, pair->b, block);
+        cz_cholesky_add(matrix, pair->a, pair->b, cz_mat3_scale(block, -1));
     }
     cz_cholesky_factor(matrix);
     statics->factored_nodes = body->nodes.count;
@@ -200,6 +230,14 @@ static void sum_forces(const balance *job, const cz_vec3 *displacements, cz_vec3
         forces[support->node] =
             cz_add_scaled(forces[support->node], support->normal,
                           SUPPORT_SPRING * spring_unit(body, support->node) * depth);
+    }
+    for (int i = 0; i < job->statics->solid->cracks.pairs.count; i++) {
+        const cz_cohesive_pair *pair = &job->statics->solid->cracks.pairs.data[i];
+        const double push =
+            pair_spring(body, pair) *
+            cz_max(0, overlap_of(pair, cz_sub(displacements[pair->b], displacements[pair->a])));
+        forces[pair->a] = cz_add_scaled(forces[pair->a], pair->normal, -push);
+        forces[pair->b] = cz_add_scaled(forces[pair->b], pair->normal, push);
     }
 }
 

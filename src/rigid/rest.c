@@ -137,6 +137,12 @@ static void put_to_sleep(cz_body *body, int group) {
     body->watch.swings = 0;
 }
 
+void cz_rigid_put_to_sleep(cz_rigid *rigid, int id) {
+    cz_body *body = &rigid->bodies.data[id - CZ_FLOOR];
+    if (body->moving && !body->fixed && !body->compound)
+        put_to_sleep(body, id - CZ_FLOOR);
+}
+
 static void doze(const cz_rigid *rigid, const cz_island *island, const bool *still) {
     const cz_solver *solver = &island->solver;
     bool *kept_up = cz_new(bool, solver->body_count);

@@ -48,6 +48,8 @@ int cz_rigid_add(cz_rigid *rigid, const cz_rigid_body *body, const cz_motion *mo
 void cz_rigid_remove(cz_rigid *rigid, int id);
 cz_motion cz_rigid_motion(const cz_rigid *rigid, int id);
 bool cz_rigid_is_asleep(const cz_rigid *rigid, int id); // or static and standing
+// For a free body that something outside the solver holds up. Any other is left as it is.
+void cz_rigid_put_to_sleep(cz_rigid *rigid, int id);
 // A static body keeps the velocity it is given, whatever it meets.
 void cz_rigid_set_velocity(cz_rigid *rigid, int id, cz_vec3 velocity, cz_vec3 spin); // wakes it
 

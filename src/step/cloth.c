@@ -193,7 +193,7 @@ static cz_neighbours gather_obstacles(const cz_world *world, cz_box reach, doubl
 // Fills `solids`, which the caller frees, and returns their number.
 static int gather_solids(cz_world *world, cz_box reach, double duration, cz_boundary ***solids) {
     int count, near = 0;
-    cz_boundary *all = cz_world_deforming_boundaries(world, &count);
+    cz_boundary *all = cz_world_deforming_boundaries(world, reach, &count);
     *solids = cz_new(cz_boundary *, count);
     for (int i = 0; i < count; i++) {
         cz_box box = CZ_BOX_EMPTY;

@@ -11,6 +11,7 @@
 #include "step/archive.h"
 #include "step/impact.h"
 #include "step/soft_blows.h"
+#include "step/soft_rest.h"
 #include "world/safety_glass.h"
 
 #include <string.h>
@@ -33,16 +34,19 @@ static const double MOST_MASS_SCALE = 1e4;
 static const double WARY_TRADE = 0.25;
 // Rigid bodies within this share of a solid's size, and those that can reach it, are its obstacles.
 static const double NEIGHBOURHOOD = 0.05;
+// Solids fall asleep this many times a second, so that those which share a load do so together.
+static const double SLEEP_RATE = 8;
 
 typedef struct deformer {
     cz_promoted promoted;
     cz_skin_binding binding;
     cz_settling settling;
+    cz_soft_rest rest;
 } deformer;
 
 typedef struct cz_deforming {
     CZ_ARRAY(deformer) list;
-    cz_system *system; // NULL after the list has changed
+    cz_system *system; // of those that are awake; NULL after they have changed
     cz_neighbours neighbours;
     double time;     // at or a little ahead of the world's
     int trades_left; // until the next search
@@ -53,6 +57,12 @@ static void drop_system(cz_deforming *all) {
         cz_system_destroy(all->system);
     all->system = NULL;
     all->trades_left = 0;
+}
+
+static void wake(cz_deforming *all, deformer *one) {
+    if (one->rest.asleep)
+        drop_system(all);
+    one->rest.asleep = false;
 }
 
 static bool is_hammered(const cz_world *world, int id, const cz_deform_cause *cause) {
@@ -121,6 +131,7 @@ static void remove_deformer(cz_world *world, int index) {
     cz_fragment_free(&world->fragments.data[gone->promoted.fragment]);
     cz_skin_binding_free(&gone->binding);
     cz_promoted_free(&gone->promoted);
+    cz_array_free(&gone->rest.anchors);
     *gone = all->list.data[--all->list.count];
 }
 
@@ -207,7 +218,10 @@ void cz_world_visit_deforming(cz_world *world, cz_parcel_visitor *visit, void *c
                                       *velocity,
                                       share * body->nodes.data[node].mass,
                                       0};
-            *velocity = cz_add_scaled(*velocity, visit(context, &parcel), share);
+            const cz_vec3 kick = visit(context, &parcel);
+            *velocity = cz_add_scaled(*velocity, kick, share);
+            if (cz_length_squared(kick) > 0)
+                wake(world->deforming, &world->deforming->list.data[i]);
         }
     }
 }
@@ -219,7 +233,7 @@ static double longest_blow(const cz_deforming *all) {
     for (const deformer *one = all->list.data; one < all->list.data + all->list.count; one++) {
         const cz_fem_body *body = &one->promoted.solid->body;
         const cz_material *material = body->field.materials;
-        if (body->large || isinf(one->settling.next_look))
+        if (!one->rest.asleep && (body->large || isinf(one->settling.next_look)))
             longest = cz_max(longest, 2 * one->settling.transit * cz_material_wave_speed(material) /
                                           sqrt(material->mu / material->density));
     }
@@ -248,7 +262,9 @@ static void gather_neighbours(const cz_world *world, double duration) {
     cz_deforming *all = world->deforming;
     cz_neighbours found = {0};
     const double rigid_speed = fastest_rigid_speed(world);
-    for (const deformer *one = all->list.data; one < all->list.data + all->list.count; one++) {
+    for (deformer *one = all->list.data; one < all->list.data + all->list.count; one++) {
+        if (one->rest.asleep)
+            continue;
         const cz_fem_body *body = &one->promoted.solid->body;
         cz_box bounds = CZ_BOX_EMPTY;
         for (int node = 0; node < body->nodes.count; node++) {
@@ -257,8 +273,9 @@ static void gather_neighbours(const cz_world *world, double duration) {
                 cz_box_include(cz_box_include(bounds, position),
                                cz_add_scaled(position, body->velocities[node].vector, duration));
         }
-        const double margin = NEIGHBOURHOOD * cz_box_longest_side(bounds) + rigid_speed * duration;
-        cz_neighbours_gather(&found, world, cz_box_grow(bounds, margin), &one->promoted, 1);
+        one->rest.reach = cz_box_grow(bounds, NEIGHBOURHOOD * cz_box_longest_side(bounds));
+        cz_neighbours_gather(&found, world, cz_box_grow(one->rest.reach, rigid_speed * duration),
+                             &one->promoted, 1);
     }
     if (all->trades_left-- > 0 && found.ids.count == all->neighbours.ids.count &&
         (found.ids.count == 0 || memcmp(found.ids.data, all->neighbours.ids.data,
@@ -271,7 +288,8 @@ static void gather_neighbours(const cz_world *world, double duration) {
     all->neighbours = found;
     all->trades_left = TRADES_PER_SEARCH;
     for (const deformer *one = all->list.data; one < all->list.data + all->list.count; one++)
-        all->trades_left = one->promoted.solid->body.large ? 0 : all->trades_left;
+        all->trades_left =
+            one->promoted.solid->body.large && !one->rest.asleep ? 0 : all->trades_left;
     cz_system_set_obstacles(all->system, all->neighbours.obstacles.data,
                             all->neighbours.obstacles.count, false);
 }
@@ -291,30 +309,96 @@ static void pass_on_impulses(cz_world *world, double duration) {
     cz_neighbours_take_impulses(world, &all->neighbours, duration, longest_blow(all));
 }
 
+static int count_awake(const cz_deforming *all) {
+    int count = 0;
+    for (int i = 0; all && i < all->list.count; i++)
+        count += !all->list.data[i].rest.asleep;
+    return count;
+}
+
+// By its place among those that are awake.
+static const cz_promoted *awake_solid(const cz_deforming *all, int index) {
+    const deformer *one = all->list.data;
+    while (one->rest.asleep || index-- > 0)
+        one++;
+    return &one->promoted;
+}
+
 static cz_solid **list_solids(const cz_deforming *all) {
-    cz_solid **solids = cz_new(cz_solid *, all->list.count);
-    for (int i = 0; i < all->list.count; i++)
-        solids[i] = all->list.data[i].promoted.solid;
+    const int count = count_awake(all);
+    cz_solid **solids = cz_new(cz_solid *, count);
+    for (int i = 0; i < count; i++)
+        solids[i] = awake_solid(all, i)->solid;
     return solids;
 }
 
 static void make_system(const cz_world *world) {
     cz_deforming *all = world->deforming;
     cz_solid **solids = list_solids(all);
-    all->system = cz_system_create(solids, all->list.count, world->scene->gravity);
+    all->system = cz_system_create(solids, count_awake(all), world->scene->gravity);
     free(solids);
 }
 
-cz_boundary *cz_world_deforming_boundaries(cz_world *world, int *count) {
-    *count = world->deforming ? world->deforming->list.count : 0;
+cz_boundary *cz_world_deforming_boundaries(cz_world *world, cz_box reach, int *count) {
+    for (int i = 0; i < cz_world_deforming_count(world); i++) {
+        deformer *one = &world->deforming->list.data[i];
+        if (cz_boxes_overlap(reach, one->rest.reach)) {
+            one->rest.since = world->time;
+            wake(world->deforming, one);
+        }
+    }
+    *count = count_awake(world->deforming);
     if (*count > 0 && !world->deforming->system)
         make_system(world);
     return *count > 0 ? cz_system_boundaries(world->deforming->system) : NULL;
 }
 
+static bool meets_one_awake(const cz_deforming *all, const deformer *sleeper) {
+    for (const deformer *one = all->list.data; one < all->list.data + all->list.count; one++)
+        if (!one->rest.asleep && cz_boxes_overlap(one->rest.reach, sleeper->rest.reach))
+            return true;
+    return false;
+}
+
+// A bounce can double the fastest speed.
+static void wake_stirred(const cz_world *world, double duration) {
+    cz_deforming *all = world->deforming;
+    if (count_awake(all) == all->list.count)
+        return;
+    const double travel =
+        2 * duration * (fastest_rigid_speed(world) + cz_length(world->scene->gravity) * duration);
+    for (int i = 0; i < all->list.count; i++) {
+        deformer *one = &all->list.data[i];
+        if (one->rest.asleep &&
+            (meets_one_awake(all, one) || cz_soft_rest_is_stirred(&one->rest, world, travel))) {
+            wake(all, one);
+            i = -1; // it may wake those before it
+        }
+    }
+}
+
+void cz_world_rest_deforming(cz_world *world, double time) {
+    cz_deforming *all = world->deforming;
+    for (int i = 0; all && i < all->list.count; i++) {
+        deformer *one = &all->list.data[i];
+        cz_fem_body *body = &one->promoted.solid->body;
+        if (one->rest.asleep || !body->large || isfinite(one->settling.next_look) ||
+            !cz_soft_rest_watch(&one->rest, world, &one->promoted) ||
+            floor(SLEEP_RATE * time) == floor(SLEEP_RATE * world->time))
+            continue;
+        cz_soft_rest_fall_asleep(&one->rest, world, body);
+        one->rest.asleep = true;
+        drop_system(all);
+    }
+}
+
+bool cz_world_has_sleeping_solids(const cz_world *world) {
+    return count_awake(world->deforming) < cz_world_deforming_count(world);
+}
+
 void cz_archive_deforming(cz_archive *archive, cz_world *world) {
     CZ_ARCHIVES_ALL_OF(cz_deforming, 80);
-    CZ_ARCHIVES_ALL_OF(deformer, 296);
+    CZ_ARCHIVES_ALL_OF(deformer, 384);
     if (!cz_archive_room(archive, &world->deforming, 1))
         return;
     cz_deforming *all = world->deforming;
@@ -324,6 +408,7 @@ void cz_archive_deforming(cz_archive *archive, cz_world *world) {
         cz_archive_promoted(archive, &one->promoted, world);
         cz_archive_skin_binding(archive->lasting, &one->binding);
         cz_archive_value(archive, &one->settling);
+        cz_archive_soft_rest(archive, &one->rest);
     }
     cz_archive_neighbours(archive, &all->neighbours, world);
     cz_solid **solids = list_solids(all);
@@ -350,7 +435,8 @@ bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_t
         return true;
     if (!release_settled(world, task))
         return false;
-    if (all->list.count == 0)
+    wake_stirred(world, time - world->time);
+    if (count_awake(all) == 0)
         return true;
 
     const double start = cz_seconds(), left = time - world->time;
@@ -364,7 +450,7 @@ bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_t
     trades = cz_max(trades, ceil(left / longest_trade(world, left / trades) - 1e-9));
     const double duration = left / trades;
     if (!cz_system_advance(all->system, world->time, duration, task)) {
-        const int id = all->list.data[cz_system_culprit(all->system)].promoted.fragment;
+        const int id = awake_solid(all, cz_system_culprit(all->system))->fragment;
         return cz_world_blame(world, world->fragments.data[id].body, task);
     }
     pass_on_impulses(world, duration);
@@ -376,7 +462,8 @@ bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_t
 void cz_world_offer_deforming(cz_world *world) {
     for (int i = 0; world->deforming && i < world->deforming->list.count; i++) {
         const deformer *one = &world->deforming->list.data[i];
-        cz_skin_binding_offer(&one->binding, world, &one->promoted);
+        if (!one->rest.asleep)
+            cz_skin_binding_offer(&one->binding, world, &one->promoted);
     }
 }
 

@@ -22,8 +22,13 @@ void cz_archive_deforming(cz_archive *archive, cz_world *world);
 // go on to `reached`. If nothing deforms, that is `time`.
 bool cz_world_step_deforming(cz_world *world, double time, double *reached, cz_task *task);
 
-// Where they can be touched and pushed until their next step.
-cz_boundary *cz_world_deforming_boundaries(cz_world *world, int *count);
+// Before the steps from one sample to the next `time`: puts soft ones that are at rest to sleep.
+void cz_world_rest_deforming(cz_world *world, double time);
+bool cz_world_has_sleeping_solids(const cz_world *world);
+
+// Where they can be touched and pushed until their next step. Those within `reach` are kept awake,
+// and any that sleep are left out.
+cz_boundary *cz_world_deforming_boundaries(cz_world *world, cz_box reach, int *count);
 
 // Offers the cache their shapes between two frames.
 void cz_world_offer_deforming(cz_world *world);

@@ -41,7 +41,8 @@ void cz_world_meet_laminates(cz_world *world, double *limit) {
         (count == 1 && !world->drapery && cz_world_deforming_count(world) == 0))
         return;
     int solid_count;
-    const cz_boundary *solids = cz_world_deforming_boundaries(world, &solid_count);
+    const cz_boundary *solids =
+        cz_world_deforming_boundaries(world, cz_box_grow((cz_box){0}, INFINITY), &solid_count);
     double step = INFINITY;
     for (int i = 0; i < count; i++) {
         cz_film_surface *surface = cz_world_film_surface(world, i);

@@ -60,12 +60,13 @@ static cz_rigid_step plan_step(cz_world *world, double longest) {
 }
 
 // Steps the rigid bodies up to `time`, stopping for each impact or load that promotes one. It
-// returns early if one starts to deform, or crazes.
+// returns early if one starts to deform, or crazes, or if new pieces may wake a solid.
 static bool advance_rigid_bodies(cz_world *world, double time, cz_task *task) {
     const int deforming = cz_world_deforming_count(world),
-              laminates = cz_world_laminate_count(world);
+              laminates = cz_world_laminate_count(world), fragments = world->fragments.count;
     while (world->time < time && cz_world_deforming_count(world) == deforming &&
-           cz_world_laminate_count(world) == laminates) {
+           cz_world_laminate_count(world) == laminates &&
+           (world->fragments.count == fragments || !cz_world_has_sleeping_solids(world))) {
         if (!cz_world_update_structures(world, task))
             return false;
         const double start = cz_seconds(), before = world->time, remaining = time - before;
@@ -110,6 +111,7 @@ static bool advance_to(cz_world *world, double time, cz_task *task) {
             return false;
         cz_world_steer_figures(world, time);
         cz_world_offer_deforming(world);
+        cz_world_rest_deforming(world, time);
         cz_world_offer_cloth(world);
         cz_world_offer_films(world);
         cz_world_apply_forces(world, time);

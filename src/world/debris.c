@@ -318,7 +318,7 @@ void cz_world_free_debris(cz_world *world) {
 }
 
 void cz_archive_world_debris(cz_archive *archive, cz_world *world) {
-    CZ_ARCHIVES_ALL_OF(cz_world_debris, 288);
+    CZ_ARCHIVES_ALL_OF(cz_world_debris, 344);
     if (!cz_archive_room(archive, &world->debris, 1))
         return;
     cz_archive_debris(archive, all_debris(world));

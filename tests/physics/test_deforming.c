@@ -60,11 +60,33 @@ TEST(a_dent_stays_when_lead_goes_back_to_rigid) {
     baked_shot_free(&shot);
 }
 
+TEST(a_soft_block_sleeps_under_its_lid_until_a_ball_hits_that) {
+    static const char SCENE[] =
+        "[scene]\nframes = %d\n"
+        "[body block]\nshape = box\ndimensions = 0.1 0.1 0.1\ntets = 200\nmaterial = rubber\ndrop "
+        "= 0\n"
+        "[body lid]\nshape = box\ndimensions = 0.08 0.02 0.08\nmaterial = steel\nsolver = rigid\n"
+        "position = 0 0.111 0\n"
+        "[body ball]\nshape = sphere\ndimensions = 0.05 0.05 0.05\nmaterial = steel\n"
+        "solver = rigid\nposition = 0 0.3 0\nrelease = 200\n";
+    baked_shot resting = bake_shot(SCENE, 200), hit = bake_shot(SCENE, 208);
+    assert_between(shot_number(&resting, "bodies", 0, "tet_steps"), 0,
+                   1.2e7); // awake: 4e6 a second
+    assert_near(shot_pieces(&resting, 1, 0)->data->motion.position.y, 0.11, 0.001);
+    assert_between(shot_number(&hit, "bodies", 0, "peak_stress_ratio") /
+                       shot_number(&resting, "bodies", 0, "peak_stress_ratio"),
+                   2, INFINITY);
+    assert_between(shot_pieces(&hit, 1, 0)->data->motion.position.y, 0.105, 0.2);
+    baked_shot_free(&resting);
+    baked_shot_free(&hit);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_soft_block_falls_freely_squashes_and_bounces),
         cmocka_unit_test(a_rigid_ball_and_a_soft_block_push_each_other),
         cmocka_unit_test(a_dent_stays_when_lead_goes_back_to_rigid),
+        cmocka_unit_test(a_soft_block_sleeps_under_its_lid_until_a_ball_hits_that),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

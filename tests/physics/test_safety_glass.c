@@ -255,6 +255,26 @@ TEST(keys_carry_a_crazed_pane_until_its_release) {
     }
 }
 
+TEST(dice_heap_up_in_a_bin_and_come_to_rest) {
+#define WALL(name, size, place)                                                                    \
+    "[body " name "]\nshape = box\nsolver = static\ndimensions = " size "\nposition = " place "\n"
+    baked_shot shot = bake_shot(
+        "[scene]\nframes = 36\n" SMALL_PANE
+        "prestress = 0.75\ndrop = 0.01\nbreak_frame = 2\n" WALL("front", "0.4 1 0.1", "0 0.5 0.065")
+            WALL("back", "0.4 1 0.1", "0 0.5 -0.065") WALL("left", "0.1 1 0.2", "-0.18 0.5 0")
+                WALL("right", "0.1 1 0.2", "0.18 0.5 0"));
+    const cz_piece_array *dice = shot_matter(&shot, 0, 0);
+    double volume = 0, moment = 0;
+    for (const cz_piece *die = dice->data; die < dice->data + dice->count; die++) {
+        volume += die->fragment->volume;
+        moment += die->fragment->volume * die->motion.position.y;
+        assert_between(cz_length(die->motion.velocity), 0, 1e-6);
+    }
+    // Half the depth: 0.004 for a carpet, and 0.053 if none overlapped.
+    assert_between(moment / volume, 0.014, 0.053);
+    baked_shot_free(&shot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tempered_pane_dices_as_its_stored_energy_says),
@@ -267,6 +287,7 @@ int main(void) {
         cmocka_unit_test(a_crazed_pane_meets_soft_bodies_cloth_and_other_panes),
         cmocka_unit_test(a_much_harder_blow_tears_the_film_and_leaves_most_shards_on_it),
         cmocka_unit_test(a_crazed_pane_breaks_a_strip_of_glass_that_it_falls_on),
-        cmocka_unit_test(keys_carry_a_crazed_pane_until_its_release)};
+        cmocka_unit_test(keys_carry_a_crazed_pane_until_its_release),
+        cmocka_unit_test(dice_heap_up_in_a_bin_and_come_to_rest)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "support/shapes.h"
 #include "support/specimens.h"
 
+#include "driver/statics.h"
 #include "fem/time_step.h"
 #include "fracture/ligaments.h"
 
@@ -180,6 +181,37 @@ TEST(a_crack_in_concrete_parts_only_for_its_fracture_energy) {
     }
 }
 
+// The most that the sides of a crack through half a plate part or overlap, under a pull on its
+// ends.
+static double crack_opening(double pull) {
+    cz_solid *plate = make_cracked_plate(&(specimen){make_glass(), 1500, false, 1}, 0.02);
+    const cz_fem_body *body = &plate->body;
+    cz_vec3 *forces = cz_new(cz_vec3, body->nodes.count);
+    for (int node = 0; node < body->nodes.count; node++) {
+        const double height = cz_fem_rest_position(body, node).y - 0.04;
+        forces[node].y =
+            fabs(height) > 0.03 ? copysign(1e8, height) * pull * body->nodes.data[node].volume : 0;
+    }
+    cz_statics statics = {.solid = plate, .forces = forces};
+    assert_true(isfinite(cz_statics_solve(&statics, 0, INFINITY)));
+    double most = 0;
+    for (int i = 0; i < plate->cracks.pairs.count; i++) {
+        const cz_cohesive_pair *pair = &plate->cracks.pairs.data[i];
+        most =
+            cz_max(most, pull * cz_dot(pair->normal, cz_sub(body->displacements[pair->b].vector,
+                                                            body->displacements[pair->a].vector)));
+    }
+    cz_statics_free(&statics);
+    free(forces);
+    cz_solid_destroy(plate);
+    return most;
+}
+
+TEST(a_crack_that_is_pressed_shut_bears_a_slow_load) {
+    const double opened = crack_opening(1), shut = crack_opening(-1);
+    assert_between(shut / opened, 0, 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_notched_plate_fails_at_its_toughness_on_any_mesh),
@@ -191,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_kink_leaves_no_crack_behind_its_tip),
         cmocka_unit_test(a_crack_is_finished_if_it_is_nearly_through_and_energy_is_left),
         cmocka_unit_test(a_crack_in_concrete_parts_only_for_its_fracture_energy),
+        cmocka_unit_test(a_crack_that_is_pressed_shut_bears_a_slow_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
