@@ -33,6 +33,10 @@ static cz_items list_bearings(void *context, int begin, int end) {
     return (cz_items){bearings.data, bearings.count};
 }
 
+bool cz_rigid_has_bearings(const cz_rigid *rigid) {
+    return !rigid->pairs_outdated;
+}
+
 cz_bearing_array cz_rigid_bearings(const cz_rigid *rigid) {
     assert(!rigid->pairs_outdated);
     cz_bearing_array bearings = {0};

@@ -117,6 +117,8 @@ typedef CZ_ARRAY(cz_bearing) cz_bearing_array;
 
 // For the end of a step: ordered by pair, asleep or not, and valid until the next plan.
 cz_bearing_array cz_rigid_bearings(const cz_rigid *rigid);
+// False once bodies have come or gone since that step.
+bool cz_rigid_has_bearings(const cz_rigid *rigid);
 
 // Two bodies that would meet within the planned step, or pass on the blow of others that would.
 typedef struct cz_impact {

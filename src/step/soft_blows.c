@@ -29,6 +29,7 @@ static bool judge(cz_world *world, int id, cz_task *task) {
             world, id, &(cz_deform_cause){.force = force, .least_time = blow->duration}, task);
     if (force <= blow->last_force && force > MEASURED_GROWTH * blow->measured_force &&
         force > fragment->cooldown.force && cz_world_is_measured(world, id) &&
+        cz_rigid_has_bearings(world->rigid) &&
         bound >
             cz_max(LEAST_MEASURED, world->report->bodies.data[fragment->body].peak_stress_ratio)) {
         blow->measured_force = force;
