@@ -240,11 +240,15 @@ void cz_overlaps_close_gap(cz_overlaps *overlaps) {
 void cz_overlaps_prepare(cz_overlaps *overlaps, double duration) {
     if (overlaps->count < 2 && !overlaps->pairs.within)
         return;
-    const bool gather =
-        ++overlaps->batches >= BATCHES_PER_REBUILD && count_nodes(overlaps) != overlaps->node_count;
+    // The new faces of a lone stiff solid meet nothing until it has moved.
+    const bool stale = cz_face_pairs_are_stale(&overlaps->pairs, duration),
+               waits = overlaps->count == 1 && !overlaps->boundaries->solid->body.large &&
+                       overlaps->node_count > 0 && !stale;
+    const bool gather = ++overlaps->batches >= BATCHES_PER_REBUILD && !waits &&
+                        count_nodes(overlaps) != overlaps->node_count;
     if (gather)
         gather_faces(overlaps);
-    const bool relist = gather || cz_face_pairs_are_stale(&overlaps->pairs, duration);
+    const bool relist = gather || stale;
     for (int i = 0; relist && overlaps->pairs.within && i < overlaps->count; i++)
         cz_boundary_turn_offsets(&overlaps->boundaries[i]);
     if (relist)

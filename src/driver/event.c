@@ -113,11 +113,22 @@ static double piece_transit(const cz_event *event) {
     return longest;
 }
 
-// The rays of a star are seen to run without that.
-static bool is_overdue(const cz_event *event) {
-    const cz_solid *solid = event->solids[0];
-    return event->urgent && event->blow_time > CZ_CONTACT_STEP && solid->cracks.area > 0 &&
-           !(solid->failure.star && solid->failure.star->count > 0);
+// The rays of a star are seen to run even so. Those of concrete hold it together for far longer.
+static bool outlasts_a_step(const cz_event *event) {
+    const cz_solid *solid = event->solids[0], *last = event->solids[event->solid_count - 1];
+    const bool star = solid == last && solid->failure.star && solid->failure.star->count > 0 &&
+                      cz_bridging(solid->body.field.materials) == 1;
+    return event->blow_time > CZ_CONTACT_STEP && solid->cracks.area + last->cracks.area > 0 &&
+           !star;
+}
+
+// If the cracks have had time for that, the rest of such a blow is left to the rigid solver and to
+// later events.
+static bool has_freed_a_piece(const cz_event *event, double transit) {
+    bool freed = false;
+    for (int i = 0; i < event->solid_count && event->blow_time > 2 * QUIET_TRANSITS * transit; i++)
+        freed |= cz_solid_largest_share(event->solids[i]) < 1 - 1e-9;
+    return freed;
 }
 
 bool cz_run_event(cz_event *event, cz_task *task) {
@@ -146,8 +157,9 @@ bool cz_run_event(cz_event *event, cz_task *task) {
         if (blow_goes_on(event, &hit))
             last.time = event->blow_time = event->duration;
         event->unfinished = event->blow_time > LONGEST_BLOW * transit;
-        event->overdue = is_overdue(event);
-        if (event->unfinished || event->overdue ||
+        const bool late = outlasts_a_step(event), freed = late && has_freed_a_piece(event, transit);
+        event->overdue = event->urgent && late && !freed;
+        if (event->unfinished || event->overdue || freed ||
             event->duration > cz_min(last.time + QUIET_TRANSITS * spell,
                                      event->blow_time + MOST_TRANSITS * transit))
             break;

@@ -244,11 +244,8 @@ static bool is_sound(cz_system *system, double step) {
 // Nothing cracks unless the steps were sound, so that they can be taken back.
 static bool try_batch(cz_system *system, double time, double duration) {
     cz_overlaps_prepare(system->overlaps, duration);
-    for (int i = 0; i < system->count; i++) {
+    for (int i = 0; i < system->count; i++)
         cz_obstacles_prepare(&system->members[i].contacts, duration);
-        if (!system->brief && !system->members[i].solid->body.large)
-            cz_cracks_turn_pairs(&system->members[i].solid->cracks);
-    }
     save(system);
     const int steps = steps_per_batch(system);
     const double step = duration / steps;
@@ -278,6 +275,9 @@ static void note_good_batch(cz_system *system) {
 }
 
 bool cz_system_advance(cz_system *system, double time, double duration, cz_task *task) {
+    for (int i = 0; !system->brief && i < system->count; i++)
+        if (!system->members[i].solid->body.large)
+            cz_cracks_turn_pairs(&system->members[i].solid->cracks);
     for (double left = duration; left > 0;) {
         const double batch = left / cz_max(1, ceil(left / cz_system_batch(system) - 1e-9));
         if (batch > 0 && try_batch(system, time + duration - left, batch)) {

@@ -85,6 +85,7 @@ typedef struct borders {
     const patchwork *work;
     cz_int_array faces;
     cz_bvh bvh;
+    cz_map pairs;    // of labels, that a search can find
     uint64_t wanted; // the pair of labels that a search is for, or ANY_OPEN
 } borders;
 
@@ -107,6 +108,8 @@ static borders find_borders(const patchwork *work) {
         cz_vec3 corners[3];
         face_corners(work->mesh->whole, face, corners);
         cz_push(&found.faces, face);
+        if (!has_come_away(work, face / 4) && !has_come_away(work, other))
+            *cz_map_at(&found.pairs, cz_edge_key(work->labels[face / 4], work->labels[other])) = 1;
         cz_push(&boxes, cz_box_of_points(corners, 3));
     }
     found.bvh = cz_bvh_create(boxes.data, boxes.count);
@@ -161,6 +164,8 @@ static void weld(patchwork *work, const seam *one) {
 
 // The nearest wanted face within so many edges, or -1.
 static int nearest_border(borders *search, uint64_t wanted, cz_vec3 point, double edges) {
+    if (wanted != ANY_OPEN && cz_map_get(&search->pairs, wanted) < 0)
+        return -1;
     search->wanted = wanted;
     const int item = cz_bvh_nearest(&search->bvh, point, edges * search->work->edge,
                                     border_distance_squared, search);
@@ -185,6 +190,7 @@ static void weld_whole_places(patchwork *work) {
     for (int i = 0; i < work->seams.count; i++)
         if (is_whole(&search, &work->seams.data[i]))
             weld(work, &work->seams.data[i]);
+    cz_map_free(&search.pairs);
     cz_bvh_free(&search.bvh);
     cz_array_free(&search.faces);
 }

@@ -413,7 +413,7 @@ bool cz_world_has_sleeping_solids(const cz_world *world) {
 
 void cz_archive_deforming(cz_archive *archive, cz_world *world) {
     CZ_ARCHIVES_ALL_OF(cz_deforming, 80);
-    CZ_ARCHIVES_ALL_OF(deformer, 384);
+    CZ_ARCHIVES_ALL_OF(deformer, 392);
     if (!cz_archive_room(archive, &world->deforming, 1))
         return;
     cz_deforming *all = world->deforming;

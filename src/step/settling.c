@@ -2,6 +2,7 @@
 
 #include "driver/quasi_static.h"
 #include "fem/element.h"
+#include "material/tuning.h"
 
 // In transits of a pressure wave: between looks, and without news before a solid has settled.
 static const double LOOK_TRANSITS = 5, QUIET_TRANSITS = 9;
@@ -51,7 +52,11 @@ bool cz_has_settled(cz_settling *settling, const cz_solid *solid, double time) {
     if (time < settling->next_look)
         return false;
     settling->next_look = time + LOOK_TRANSITS * settling->transit;
+    if (settling->shattered)
+        return true;
     const bool brittle = solid->body.field.element == CZ_STIFF;
+    settling->shattered = brittle && settling->cause.blow_speed > 0 && solid->cracks.area > 0 &&
+                          cz_solid_largest_share(solid) < CZ_STILL_WHOLE;
     if (brittle ? crack_has_news(settling, solid) : dent_has_news(settling, solid))
         settling->news_time = time;
     settling->traded_energy = 0;

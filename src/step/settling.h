@@ -21,6 +21,7 @@ typedef struct cz_settling {
     double seen_energy, seen_area, news_time;
     double traded_energy; // with rigid bodies, since the last look
     double load;          // the highest so far; it cracks at 1
+    bool shattered; // by its impact, at the last look; tets that tumble would only grind each other
 } cz_settling;
 
 // Without a cause, the solid never settles.
