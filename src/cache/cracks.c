@@ -25,6 +25,9 @@ void cz_pack_cracks(cz_bytes *bytes, const cz_crack_record *cracks) {
         cz_put_float(bytes, (float)point->overshoot);
         cz_put_int(bytes, point->next);
     }
+    cz_put_int(bytes, cracks->ends.count);
+    for (int i = 0; i < cracks->ends.count; i++)
+        cz_put_int(bytes, cracks->ends.data[i]);
 }
 
 static void unpack_curves(cz_reader *reader, cz_curves *curves) {
@@ -67,10 +70,15 @@ void cz_unpack_cracks(cz_reader *reader, int version, cz_bake_contents *contents
     cz_unpack_surface(reader, version, body->appearances.count, &body->catalogue, &cracks.solid);
     cz_expect(reader, cracks.solid.faces.count == cracks.solid.triangles.count);
     unpack_curves(reader, &cracks.curves);
+    const int children = cz_get_count(reader, sizeof(int32_t));
+    cz_resize(&cracks.ends, children);
+    for (int i = 0; i < cracks.ends.count; i++)
+        cracks.ends.data[i] = cz_get_int(reader);
     cz_push(&contents->cracks, cracks);
 }
 
 void cz_crack_record_free(cz_crack_record *cracks) {
     cz_surface_free(&cracks->solid);
     cz_array_free(&cracks->curves);
+    cz_array_free(&cracks->ends);
 }

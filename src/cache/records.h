@@ -58,7 +58,7 @@ typedef struct cz_fragment_record {
     bool cracking;      // never stored: what is left of it at one moment, while its cracks run
 } cz_fragment_record;
 
-// The cracks of a shell in one blow, and all that it takes to cut the fragment along them again.
+// The cracks of one blow, and all that it takes to cut the fragment along them again.
 typedef struct cz_crack_record {
     int fragment;
     double time;  // at which its children are born
@@ -69,6 +69,9 @@ typedef struct cz_crack_record {
     double mouth;     // the width to which they are opened
     cz_surface solid; // without the hairlines that the fragment shows
     cz_curves curves;
+    // A thick `solid` is cut already, and each child's triangles end at one of these. Its curves
+    // are lone points.
+    cz_int_array ends;
 } cz_crack_record;
 
 // As exports give it. Chips count down from -1, so that no number changes while a bake grows.

@@ -131,7 +131,7 @@ static void archive_constraints(cz_archive *archive, cz_constraints *constraints
 }
 
 void cz_archive_solid(cz_archive *archive, cz_solid **solid) {
-    CZ_ARCHIVES_ALL_OF(cz_solid, 1064);
+    CZ_ARCHIVES_ALL_OF(cz_solid, 1080);
     if (!cz_archive_room(archive, solid, 1))
         return;
     cz_solid *one = *solid;

@@ -91,6 +91,7 @@ void cz_failure_update(cz_failure *failure) {
 }
 
 void cz_failure_free(cz_failure *failure) {
+    cz_array_free(&failure->openings);
     cz_array_free(&failure->guides);
     cz_array_free(&failure->limits);
     cz_array_free(&failure->candidates);
@@ -105,13 +106,14 @@ void cz_failure_free(cz_failure *failure) {
 }
 
 void cz_archive_failure(cz_archive *archive, cz_failure *failure) {
-    CZ_ARCHIVES_ALL_OF(cz_failure, 216);
+    CZ_ARCHIVES_ALL_OF(cz_failure, 232);
     if (cz_archive_room(archive, &failure->curves, 1))
         cz_archive_wall_cracks(archive, failure->curves, failure->cracks);
     if (cz_archive_room(archive, &failure->star, 1))
         cz_archive_star(archive, failure->star);
     cz_archive_value(archive, &failure->least_volume);
     cz_archive_array(archive, &failure->guides);
+    cz_archive_array(archive, &failure->openings);
     cz_archive_value(archive, &failure->load);
     cz_archive_value(archive, &failure->reserve);
     cz_archive_value(archive, &failure->origin);
@@ -419,6 +421,10 @@ void cz_failure_test(cz_failure *failure, double time) {
         if (candidate->overload >= 1 && crack(failure, candidate, time)) {
             if (isinf(failure->reach))
                 failure->origin = body->mesh.nodes.data[site];
+            if (!failure->curves)
+                cz_push(&failure->openings,
+                        (cz_curve_point){body->mesh.nodes.data[site], body->mesh.nodes.data[site],
+                                         time, 0, -1, -1});
             add_limits(failure);
             reach_neighbours(failure, site, time);
             pass_on_excess(failure, site, candidate->excess);

@@ -20,7 +20,8 @@ typedef struct cz_failure {
     // The cracks of a shell are curves. Both are NULL in any other solid.
     cz_wall_cracks *curves;
     cz_star *star;
-    bool shocked; // by a cue or a blast, whose stress is never taken for ringing
+    cz_curves openings; // of any other: a lone point for each cut, at its own time
+    bool shocked;       // by a cue or a blast, whose stress is never taken for ringing
 } cz_failure;
 
 // A node's flaw follows from `seed` and its name. `names` has those of each source tet's corners.

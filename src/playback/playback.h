@@ -50,7 +50,7 @@ typedef CZ_ARRAY(cz_grain) cz_grain_array;
 bool cz_playback_with_debris(cz_playback *playback, double time, cz_piece_array *pieces,
                              cz_grain_array *grains, cz_task *task);
 
-// The same as a frame of this timing shows it. If that is slow enough to see a shell's cracks run,
+// The same as a frame of this timing shows it. If that is slow enough to see cracks run,
 // what they have not freed yet is one bent piece with the id of the parent, and is `cracking`.
 bool cz_playback_retimed(cz_playback *playback, const cz_retiming *timing, double time,
                          cz_piece_array *pieces, cz_grain_array *grains, cz_task *task);

@@ -12,6 +12,8 @@
 static const double FEWEST_FRAMES = 4;
 // A chip shows once it has moved by this share of its size.
 static const double CLEAR_SHARE = 0.25;
+// A thick body's grains start within this share of its size from a crack.
+static const double GRAIN_REACH = 0.05;
 // The least angle that a corner counts for, so that one of a flat triangle has a weight.
 static const double LEAST_ANGLE = 1e-6;
 // Curves are finer than this share of the solid only in a damaged cache.
@@ -74,7 +76,9 @@ static void time_debris(cz_crack_run *run, const cz_bake_contents *contents) {
             cz_push(&sources, t);
         }
     cz_bvh bvh = cz_bvh_of_surface(&faces);
-    double height = 0;
+    double height = cracks->ends.count > 0
+                        ? GRAIN_REACH * cz_box_diagonal(cz_surface_bounds(&cracks->solid))
+                        : 0;
     for (int i = 0; i < cracks->curves.count; i++)
         height =
             cz_max(height, cz_distance(cracks->curves.data[i].bottom, cracks->curves.data[i].top));
@@ -127,7 +131,11 @@ static bool cut_solid(cz_crack_run *run, const cz_bake_contents *contents) {
         surfaces.data,
         surfaces.count,
         children};
-    const bool ok = children > 0 && can_cut(cracks) && cz_timed_solid_init(&run->timed, &cut);
+    const bool ok =
+        cracks->ends.count > 0
+            ? children == cracks->ends.count &&
+                  cz_timed_solid_join(&run->timed, &cracks->solid, &cracks->ends, &cracks->curves)
+            : children > 0 && can_cut(cracks) && cz_timed_solid_init(&run->timed, &cut);
     cz_array_free(&surfaces);
     return ok;
 }

@@ -1,4 +1,4 @@
-// Cracks that are seen to run. A fracture event takes no time in a bake, but a shell's cracks keep
+// Cracks that are seen to run. A fracture event takes no time in a bake, but its cracks keep
 // their own times, which slow motion can show.
 #ifndef CZ_PLAYBACK_RUNNING_H
 #define CZ_PLAYBACK_RUNNING_H

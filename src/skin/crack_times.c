@@ -140,6 +140,54 @@ bool cz_timed_solid_init(cz_timed_solid *timed, const cz_timed_cut *cut) {
     return ok;
 }
 
+static double opening_distance_squared(const void *context, int item, cz_vec3 point) {
+    return cz_distance_squared(((const cz_curves *)context)->data[item].top, point);
+}
+
+static void time_shared_faces(cz_timed_solid *timed, const cz_curves *openings) {
+    cz_surface *surface = &timed->surface;
+    cz_box *boxes = cz_new(cz_box, openings->count);
+    for (int i = 0; i < openings->count; i++)
+        boxes[i] = (cz_box){openings->data[i].top, openings->data[i].top};
+    cz_bvh bvh = cz_bvh_create(boxes, openings->count);
+    cz_map firsts = {0};
+    for (int t = 0; t < surface->triangles.count; t++) {
+        uint64_t key = 0;
+        for (int k = 0; k < 3; k++)
+            key += cz_mix_bits(1 + (uint64_t)surface->triangles.data[t].points[k]);
+        int *twin = cz_map_at(&firsts, key);
+        if (*twin < 0) {
+            *twin = t;
+            continue;
+        }
+        const int nearest = cz_bvh_nearest(&bvh, cz_surface_triangle_centre(surface, t), INFINITY,
+                                           opening_distance_squared, openings);
+        timed->times.data[t] = timed->times.data[*twin] =
+            nearest < 0 ? 0 : openings->data[nearest].time;
+        surface->faces.data[t].appearance = surface->faces.data[*twin].appearance = CZ_SLIT;
+    }
+    cz_map_free(&firsts);
+    cz_bvh_free(&bvh);
+    free(boxes);
+}
+
+bool cz_timed_solid_join(cz_timed_solid *timed, const cz_surface *pieces, const cz_int_array *ends,
+                         const cz_curves *openings) {
+    *timed = (cz_timed_solid){0};
+    if (ends->data[ends->count - 1] != pieces->triangles.count || !cz_surface_is_closed(pieces))
+        return false;
+    timed->surface = cz_surface_copy(pieces);
+    for (int t = 0, piece = 0; t < pieces->triangles.count; t++) {
+        while (t >= ends->data[piece])
+            piece++;
+        cz_push(&timed->pieces, piece);
+        cz_push(&timed->times, -INFINITY);
+    }
+    share_points(&timed->surface);
+    time_shared_faces(timed, openings);
+    return true;
+}
+
 void cz_timed_solid_free(cz_timed_solid *timed) {
     cz_surface_free(&timed->surface);
     cz_array_free(&timed->pieces);

@@ -1,4 +1,4 @@
-// A shell that is cut along its curves, where each crack face keeps the time at which it opened.
+// A solid that is cut along its cracks, where each crack face keeps the time at which it opened.
 #ifndef CZ_SKIN_CRACK_TIMES_H
 #define CZ_SKIN_CRACK_TIMES_H
 
@@ -23,6 +23,11 @@ typedef struct cz_timed_solid {
 
 // Returns false, with nothing to free, if the curves do not divide the solid into those pieces.
 bool cz_timed_solid_init(cz_timed_solid *timed, const cz_timed_cut *cut);
+// For `pieces` that are cut already, whose triangles go up to each of the `ends`. A face that two
+// share has the time of the nearest of the `openings`. Returns false likewise, if they are not
+// closed.
+bool cz_timed_solid_join(cz_timed_solid *timed, const cz_surface *pieces, const cz_int_array *ends,
+                         const cz_curves *openings);
 void cz_timed_solid_free(cz_timed_solid *timed);
 
 // The closed surface of the pieces that are `held`, with slits for the cracks up to `time`. All

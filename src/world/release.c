@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "driver/piece_poses.h"
 #include "fracture/joining.h"
+#include "material/tuning.h"
 #include "world/debris.h"
 #include "world/fibres.h"
 #include "world/hairlines.h"
@@ -310,6 +311,33 @@ static void add_children(release *event, int parent, cz_child_array *children) {
     cz_array_free(children);
 }
 
+// So that slow motion can show them run. Those of a small piece are too brief for that.
+static void store_solid_cracks(cz_world *world, const division *all) {
+    const cz_promoted *promoted = all->promoted;
+    const cz_fragment *fragment = &world->fragments.data[promoted->fragment];
+    const cz_body_state *body = &world->bodies.data[fragment->body];
+    const cz_curves *openings = &promoted->solid->failure.openings;
+    if (all->count < 2 || openings->count == 0 || promoted->displaced ||
+        fragment->volume < CZ_STILL_WHOLE * body->volume)
+        return;
+    cz_crack_record record = {.fragment = promoted->fragment,
+                              .time = world->time,
+                              .pose = promoted->pose,
+                              .uv_length = body->size,
+                              .mouth = cz_slit_mouth(body),
+                              .curves = cz_curves_moved(openings, cz_pose_inverse(promoted->pose))};
+    for (int i = 0; i < openings->count; i++)
+        record.curves.data[i].time -= openings->data->time;
+    for (int i = 0; i < all->count; i++) {
+        cz_surface_append(&record.solid, &all->surfaces.data[i]);
+        cz_push(&record.ends, record.solid.triangles.count);
+    }
+    cz_cache_add_cracks(world->cache, record);
+    cz_surface_free(&record.solid);
+    cz_array_free(&record.curves);
+    cz_array_free(&record.ends);
+}
+
 static bool add_solid(release *event, cz_promoted *promoted, cz_task *task) {
     cz_world *world = event->world;
     const cz_cracks *cracks = &promoted->solid->cracks;
@@ -321,6 +349,8 @@ static bool add_solid(release *event, cz_promoted *promoted, cz_task *task) {
     division all;
     bool ok = divide(world, promoted, &all, task);
     cz_world_store_cracks(world, promoted, &all.traced);
+    if (ok)
+        store_solid_cracks(world, &all);
     // Remeshed cracks do not fit the parent's mesh.
     if (ok && (all.count > 1 || all.traced.plug.count > 0 ||
                (cracks->area > 0 && cz_cracks_remesh(cracks)))) {

@@ -143,11 +143,37 @@ TEST(without_hairlines_only_the_cracks_that_divide_are_seen) {
     baked_shot_free(&shot);
 }
 
+TEST(so_do_those_of_a_thick_body) {
+    for (int seed = 1; seed <= 2; seed++) {
+        baked_shot shot =
+            bake_shot("[scene]\nframes = 2\nfps = 200\nseed = %d\n[body block]\nshape = sphere\n"
+                      "dimensions = 0.3 0.3 0.3\nmaterial = ceramic\ntets = 2000\ndrop = 0.001\n"
+                      "velocity = 0 -12 0\n",
+                      seed);
+        const cz_retiming slow = {.fps = SLOW_FPS, .speed = 1};
+        sight before = look(&shot, &slow, 0);
+        const sight first = before;
+        int growing = 0;
+        for (int frame = 1; before.cracking; frame++) {
+            const sight now = look(&shot, &slow, frame / SLOW_FPS);
+            assert_between(now.volume / first.volume, 0.97, 1.03);
+            growing += now.area > 1.01 * before.area;
+            cz_surface_free(&before.surface);
+            before = now;
+        }
+        assert_between(growing, 4, INFINITY);
+        assert_between(first.area, 0, before.area / 10);
+        cz_surface_free(&before.surface);
+        baked_shot_free(&shot);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cracks_spread_from_a_blow_at_no_more_than_their_top_speed),
         cmocka_unit_test(so_do_those_around_a_bullet_hole),
         cmocka_unit_test(without_hairlines_only_the_cracks_that_divide_are_seen),
+        cmocka_unit_test(so_do_those_of_a_thick_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
