@@ -5,6 +5,8 @@
 
 enum { POINT_BYTES = 8 * sizeof(float) + sizeof(int) };
 
+enum { SHELL, SHELL_WITH_HAIRLINES, THICK_BODY };
+
 void cz_pack_cracks(cz_bytes *bytes, const cz_crack_record *cracks) {
     cz_put_int(bytes, cracks->fragment);
     cz_put_double(bytes, cracks->time);
@@ -13,7 +15,9 @@ void cz_pack_cracks(cz_bytes *bytes, const cz_crack_record *cracks) {
     cz_put_double(bytes, cracks->roughness);
     cz_put_double(bytes, cracks->uv_length);
     cz_pack_digest(bytes, cracks->seed);
-    cz_put_int(bytes, cracks->hairlines);
+    cz_put_int(bytes, cracks->ends.count > 0 ? THICK_BODY
+                      : cracks->hairlines    ? SHELL_WITH_HAIRLINES
+                                             : SHELL);
     cz_put_double(bytes, cracks->mouth);
     cz_pack_surface(bytes, &cracks->solid);
     cz_put_int(bytes, cracks->curves.count);
@@ -25,7 +29,8 @@ void cz_pack_cracks(cz_bytes *bytes, const cz_crack_record *cracks) {
         cz_put_float(bytes, (float)point->overshoot);
         cz_put_int(bytes, point->next);
     }
-    cz_put_int(bytes, cracks->ends.count);
+    if (cracks->ends.count > 0)
+        cz_put_int(bytes, cracks->ends.count);
     for (int i = 0; i < cracks->ends.count; i++)
         cz_put_int(bytes, cracks->ends.data[i]);
 }
@@ -64,13 +69,14 @@ void cz_unpack_cracks(cz_reader *reader, int version, cz_bake_contents *contents
     cracks.roughness = cz_get_finite(reader);
     cracks.uv_length = cz_get_finite(reader);
     cracks.seed = cz_unpack_digest(reader);
-    cracks.hairlines = cz_get_int(reader);
+    const int kind = cz_get_int(reader);
+    cracks.hairlines = kind == SHELL_WITH_HAIRLINES;
     cracks.mouth = cz_get_finite(reader);
     cz_expect(reader, cracks.roughness >= 0 && cracks.uv_length > 0 && cracks.mouth >= 0);
     cz_unpack_surface(reader, version, body->appearances.count, &body->catalogue, &cracks.solid);
     cz_expect(reader, cracks.solid.faces.count == cracks.solid.triangles.count);
     unpack_curves(reader, &cracks.curves);
-    const int children = cz_get_count(reader, sizeof(int32_t));
+    const int children = kind == THICK_BODY ? cz_get_count(reader, sizeof(int32_t)) : 0;
     cz_resize(&cracks.ends, children);
     for (int i = 0; i < cracks.ends.count; i++)
         cracks.ends.data[i] = cz_get_int(reader);
