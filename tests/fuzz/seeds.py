@@ -179,6 +179,7 @@ def cache_seeds(craze, folder):
     (folder / "pane.ini").write_text(CRACKING_PANE)
     run(craze, "bake", folder / "pane.ini", "-o", folder / "pane", "--format", "none", "--quiet")
     yield bundle_paths(*sorted((folder / "pane/cache").iterdir()))
+    yield bundle_paths(*sorted((ROOT / "tests/stored/5/bake/cache").iterdir()))
 
 
 def ranges_seeds(craze, folder):
