@@ -16,8 +16,8 @@ static const double REBOUND = 0.02, GLANCE = 0.3;
 // A blow that goes on leaves no second crater for this many seconds.
 static const double CRUSHING_TIME = 0.1;
 
-// Slows or stops the striker, and returns the fragment's motion with what that has lost.
-static cz_motion take_up(cz_world *world, const cz_crushing *blow) {
+// Slows or stops the striker, and gives the fragment what that has lost.
+static void slow_down(cz_world *world, const cz_crushing *blow) {
     const cz_fragment *striker = &world->fragments.data[blow->striker];
     const cz_motion own = cz_world_motion(world, blow->fragment),
                     flight = cz_world_motion(world, blow->striker);
@@ -32,9 +32,10 @@ static cz_motion take_up(cz_world *world, const cz_crushing *blow) {
                           cz_scale(flight.spin, GLANCE));
     const cz_moments given = cz_moments_of_point(
         striker->rigid.mass, cz_sub(blow->point, own.position), cz_sub(leaving, arriving));
-    return cz_world_is_immovable(world, blow->fragment)
-               ? own
-               : cz_recoil(&world->fragments.data[blow->fragment].rigid, own, &given);
+    const cz_fragment *target = &world->fragments.data[blow->fragment];
+    const cz_motion pushed =
+        cz_world_is_immovable(world, blow->fragment) ? own : cz_recoil(&target->rigid, own, &given);
+    cz_rigid_set_velocity(world->rigid, target->rigid_id, pushed.velocity, pushed.spin);
 }
 
 // Replaces the fragment by one with the solid `rest`, which it takes over.
@@ -72,12 +73,6 @@ static bool hollow_out(cz_world *world, const cz_crushing *blow, cz_surface rest
     cz_surface_free(&shown);
     cz_fragment_free(&fragment);
     return ok;
-}
-
-static void slow_down(cz_world *world, const cz_crushing *blow) {
-    const cz_motion pushed = take_up(world, blow);
-    cz_rigid_set_velocity(world->rigid, world->fragments.data[blow->fragment].rigid_id,
-                          pushed.velocity, pushed.spin);
 }
 
 // A hole that would cut the fragment in two is left to the finite elements.
